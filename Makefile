@@ -1,0 +1,55 @@
+# A thin front for CMake. Each target first installs the Debian packages that it lacks.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTHON ?= /usr/bin/python3
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
+CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) $(if $(ONLY),-R '$(ONLY)')
+
+.PHONY: all demo test test-sanitized lint format bench clean checked
+
+all:
+	@tools/install-packages build
+	@test -f $(BUILD)/build.ninja || $(CONFIGURE) -B $(BUILD)
+	@cmake --build $(BUILD) -j $(JOBS) --target throng throng_shared
+
+demo: all
+	$(BUILD)/throng run murmuration
+	$(BUILD)/throng render murmuration -o $(BUILD)/demo.png
+
+# The build that tests, linters and benchmarks use.
+checked:
+	@tools/install-packages build test
+	@$(CONFIGURE) -B $(BUILD) -DTHRONG_TESTS=ON -DTHRONG_WERROR=ON
+
+# ONLY=PATTERN chooses tests or benchmarks by name.
+test: checked
+	@cmake --build $(BUILD) -j $(JOBS)
+	@cd $(BUILD) && $(CTEST)
+
+test-sanitized:
+	@tools/install-packages build test
+	@$(CONFIGURE) -B $(BUILD)/sanitized -DTHRONG_TESTS=ON -DTHRONG_SANITIZE=address,undefined \
+		-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1'
+	@cmake --build $(BUILD)/sanitized -j $(JOBS)
+	@cd $(BUILD)/sanitized && $(CTEST)
+
+# FILES='a.c b.py' limits these two to some files.
+lint: checked
+	@tools/install-packages lint
+	@BUILD=$(BUILD) JOBS=$(JOBS) tools/lint $(FILES)
+
+format:
+	@tools/install-packages lint
+	@clang-format -i $(or $(FILES),$$(git ls-files -co --exclude-standard '*.[ch]'))
+
+bench: checked
+	@tools/install-packages bench
+	@cmake --build $(BUILD) -j $(JOBS) --target throng baselines
+	@for script in bench/bench_*$(ONLY)*.py; do BUILD=$(BUILD) $(PYTHON) -B $$script || exit; done
+
+clean:
+	rm -rf $(BUILD)
+
+# Further targets, such as fuzzers, stand beside the tests that they belong to.
+-include tests/*/targets.mk

@@ -1,0 +1,10 @@
+# Each C file here is a program for the bench_*.py scripts: mostly a baseline, built as its own author would build it.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  target_compile_options(${name} PRIVATE -O3 -march=native)
+  target_link_libraries(${name} PRIVATE m)
+  list(APPEND baselines ${name})
+endforeach()
+add_custom_target(baselines DEPENDS ${baselines})

@@ -1,0 +1,10 @@
+# The build step behind throng_embed.
+set(source "#include \"base/file.h\"\n\nconst EmbeddedFile ${SYMBOL}[] = {\n")
+foreach(file IN LISTS FILES)
+  file(RELATIVE_PATH name "${FOLDER}" "${file}")
+  file(SIZE "${file}" size)
+  file(READ "${file}" hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+  string(APPEND source "    {\"${name}\", \"${bytes}\", ${size}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${source}    {0},\n};\n")

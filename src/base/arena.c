@@ -1,0 +1,61 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20 };
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *older;
+    size_t used, capacity;
+    alignas(max_align_t) char bytes[];
+} ArenaBlock;
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) return NULL;
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    ArenaBlock *block = arena->blocks;
+    if (!block || block->capacity - block->used < bytes) {
+        size_t capacity = block ? 2 * block->capacity : FIRST_BLOCK_BYTES;
+        if (capacity > LARGEST_BLOCK_BYTES) capacity = LARGEST_BLOCK_BYTES;
+        if (capacity < bytes) capacity = bytes;
+        block = memory_alloc(arena->memory, 1, sizeof *block + capacity);
+        if (!block) return NULL;
+        block->older = arena->blocks;
+        block->capacity = capacity;
+        arena->blocks = block;
+    }
+    block->used += bytes;
+    return block->bytes + block->used - bytes;
+}
+
+char *arena_copy_bytes(Arena *arena, const char *bytes, size_t length) {
+    char *copy = arena_alloc(arena, length + 1, 1);
+    return copy && length ? memcpy(copy, bytes, length) : copy;
+}
+
+char *arena_copy(Arena *arena, const char *text) { return arena_copy_bytes(arena, text, strlen(text)); }
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = length < 0 ? NULL : arena_alloc(arena, (size_t)length + 1, 1);
+    if (!text) return NULL;
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->blocks) {
+        ArenaBlock *block = arena->blocks;
+        arena->blocks = block->older;
+        memory_free(arena->memory, block);
+    }
+}

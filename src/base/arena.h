@@ -1,0 +1,21 @@
+/* Memory that is freed all at once. Start from `(Arena){.memory = memory}`. Every function gives NULL on failure. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+typedef struct Arena {
+    const Memory *memory;
+    struct ArenaBlock *blocks;
+} Arena;
+
+/* Zeroed, and aligned as malloc's memory is. */
+void *arena_alloc(Arena *arena, size_t count, size_t size);
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+
+char *arena_copy_bytes(Arena *arena, const char *bytes, size_t length); /* adds a terminator */
+char *arena_copy(Arena *arena, const char *text);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+/* Leaves the arena empty and usable. */
+void arena_free(Arena *arena);

@@ -1,0 +1,27 @@
+/* Reading users' files, and the paths that name them. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/text.h"
+
+/* Adds a whole file of at most `limit` bytes to an empty `out`. An error points at `named_at`, the file's mention. */
+bool file_read_bytes(const char *path, size_t limit, Location named_at, Text *out, Error *error);
+
+/* The same for text: drops a byte-order mark, converts from the UTF-16 that one announces, and refuses binary data. */
+bool file_read_text(const char *path, size_t limit, Location named_at, Text *out, Error *error);
+
+bool file_exists(const char *path); /* and is no folder */
+
+/* `name` as seen from the folder that holds the file `beside`, which may be NULL. NULL if memory ran out. */
+char *path_beside(Arena *arena, const char *beside, const char *name);
+
+const char *path_base_name(const char *path);
+bool path_has_extension(const char *path, const char *extension); /* ".csv", in any letter case */
+
+/* A file that the build carries inside the program. `bytes` is terminated. Lists end with a NULL name. */
+typedef struct EmbeddedFile {
+    const char *name, *bytes;
+    size_t size;
+} EmbeddedFile;
+
+const EmbeddedFile *embedded_find(const EmbeddedFile *files, const char *name);

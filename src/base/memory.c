@@ -1,0 +1,62 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static bool is_hosted(const Memory *memory) { return memory && memory->reallocate; }
+
+void *memory_resize(const Memory *memory, void *block, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) return NULL;
+    if (bytes == 0) bytes = 1;
+    return is_hosted(memory) ? memory->reallocate(memory->context, block, bytes) : realloc(block, bytes);
+}
+
+void *memory_alloc(const Memory *memory, size_t count, size_t size) {
+    /* calloc leaves large blocks untouched, so room that is never used costs nothing. */
+    if (!is_hosted(memory)) return calloc(count ? count : 1, size ? size : 1);
+    void *block = memory_resize(memory, NULL, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void memory_free(const Memory *memory, void *block) {
+    if (!is_hosted(memory))
+        free(block);
+    else if (block)
+        memory->reallocate(memory->context, block, 0);
+}
+
+bool memory_reserve(const Memory *memory, void *items, size_t *capacity, size_t needed, size_t size) {
+    if (needed <= *capacity) return true;
+    size_t grown = *capacity + *capacity / 2 + 4;
+    if (grown < needed) grown = needed;
+    void *block;
+    memcpy(&block, items, sizeof block);
+    block = memory_resize(memory, block, grown, size);
+    if (!block) return false;
+    memcpy(items, &block, sizeof block);
+    *capacity = grown;
+    return true;
+}
+
+static size_t container_limit(void) {
+    char line[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    if (!file) return SIZE_MAX;
+    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+    fclose(file);
+    return limit ? limit : SIZE_MAX;
+}
+
+size_t memory_limit(void) {
+    size_t limit = container_limit();
+    long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
+    if (pages > 0 && page_size > 0 && (size_t)pages * page_size < limit) limit = (size_t)pages * page_size;
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur < limit) limit = address_space.rlim_cur;
+    return limit;
+}

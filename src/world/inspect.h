@@ -1,0 +1,90 @@
+/* What the throng program needs beyond the public API. Neither installed nor promised.
+ *
+ * Results that come from an Arena are the caller's; their strings may point into the world or scenario.
+ * Inspecting never changes a run. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "base/view.h"
+
+/* ---- Scenarios ---- */
+
+/* The strings must outlive the scenario and its worlds. */
+void inspect_set_file_access(ThrongScenario *scenario, FileAccess access);
+
+bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error);
+
+/* A file that a scenario reads, and the name that its copy has beside the resolved scenario. */
+typedef struct InputFile {
+    const char *path, *copy_name;
+} InputFile;
+
+typedef struct ResolvedScenario {
+    const char *yaml; /* every setting spelt out; it gives the same run */
+    InputFile *files;
+    int file_count;
+} ResolvedScenario;
+
+/* With `for_copies` the YAML names files by `copy_name`, otherwise by `path`. */
+bool inspect_resolve(const ThrongScenario *scenario, bool for_copies, Arena *arena, ResolvedScenario *resolved,
+                     Error *error);
+
+/* ---- The setting tables ---- */
+
+typedef struct SettingInfo {
+    const char *name;  /* within its topic; the whole path for a live setting */
+    const char *type;  /* "boolean", "integer", "number", "vector", "text", "file", "choice", "expression"... */
+    const char *value; /* YAML: the default, or NULL without one; for a live setting, its value now */
+    const char *help;
+    const char *const *choices; /* ends with NULL; NULL unless the type is "choice" */
+    double min, max;            /* infinite where there is no limit */
+    bool above_min, required, live;
+} SettingInfo;
+
+/* A section of the scenario, or one kind of body, behaviour, obstacle or measure. */
+typedef struct Topic {
+    const char *category; /* "section", "body", "behavior", "obstacle", "measure" */
+    const char *name, *help;
+    const char *path; /* where it stands, such as "groups.NAME.behaviors.cohesion" or "GROUP.milling" */
+    SettingInfo *settings;
+    int setting_count;
+} Topic;
+
+bool inspect_topics(Arena *arena, Topic **topics, int *count, Error *error);
+
+/* Every path that throng_world_set accepts. */
+bool inspect_live_settings(const ThrongWorld *world, Arena *arena, SettingInfo **settings, int *count, Error *error);
+
+/* ---- A run ---- */
+
+typedef struct RunInfo {
+    uint64_t seed;
+    int64_t planned_steps;
+    double dt;
+    size_t agents; /* now, in all groups */
+    const char *simd;
+    int threads;
+    bool has_stop_condition;
+    struct {
+        int64_t measures, frames, checkpoint; /* in steps; 0 is never, and -1 is left to the recorder */
+    } record;
+    const char *const *measures; /* the scenario's list, or those that suit it */
+    int measure_count;
+} RunInfo;
+
+RunInfo inspect_run(const ThrongWorld *world);
+
+/* Ends a run: scripts' `destroy` functions are called. */
+bool inspect_finish(ThrongWorld *world, Error *error);
+
+/* ---- What there is to draw and record (base/view.h) ---- */
+
+bool inspect_scene(const ThrongWorld *world, Arena *arena, SceneView *scene, Error *error);
+
+/* With `in_id_order` the agents are copied and sorted. Without, the columns are the world's own, at no cost:
+ * they are in no useful order, and valid only until the world is next stepped, measured or changed. */
+bool inspect_frame(ThrongWorld *world, bool in_id_order, Arena *arena, FrameView *frame, Error *error);
+
+/* One agent's state as lines of "name: value". */
+bool inspect_agent(ThrongWorld *world, uint32_t id, Text *out, Error *error);

@@ -1,0 +1,38 @@
+# Every test_*.c is a cmocka program and every test_*.py a unittest module that drives the throng program.
+# Each C test links tests/support and the other C files of its own folder.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(THRONG_PYTHON python3 HINTS /usr/bin REQUIRED) # the system's, which has the system's h5py
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC throng_static throng_base PkgConfig::CMOCKA)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c test_*.py)
+foreach(test IN LISTS tests)
+  string(REGEX REPLACE "test_([^/]*)\\.(c|py)$" "\\1" name "${test}")
+  get_filename_component(folder "${test}" DIRECTORY)
+  if(test MATCHES "\\.c$")
+    string(REPLACE "/" "_" target "test_${name}")
+    if(NOT TARGET helpers_${folder})
+      file(GLOB helpers CONFIGURE_DEPENDS "${folder}/*.c")
+      list(FILTER helpers EXCLUDE REGEX "/(test|fuzz)_[^/]*$")
+      if(helpers)
+        add_library(helpers_${folder} STATIC ${helpers})
+        target_link_libraries(helpers_${folder} PUBLIC test_support)
+      else()
+        add_library(helpers_${folder} ALIAS test_support)
+      endif()
+    endif()
+    add_executable(${target} "${test}")
+    target_link_libraries(${target} PRIVATE helpers_${folder} $<$<STREQUAL:${folder},app>:throng_app>)
+    add_test(NAME ${name} COMMAND ${target})
+  else()
+    add_test(NAME ${name} COMMAND ${THRONG_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/${test}")
+  endif()
+  # Tests run side by side, and some use more threads than there are processors: idle ones must not spin.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "THRONG=${PROJECT_BINARY_DIR}/throng;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR};OMP_WAIT_POLICY=passive")
+endforeach()
