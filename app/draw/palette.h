@@ -1,0 +1,35 @@
+/* The colours and proportions that pictures, plots and the viewer share. Colours are 0xRRGGBB. */
+#pragma once
+
+#include "base/view.h"
+
+enum { SERIES_COLORS = 8, HEADING_COLORS = 12 };
+
+typedef struct Palette {
+    const char *name;
+    int32_t page, field; /* outside the world's box, and inside it */
+    int32_t grid, border;
+    int32_t text, faint_text;
+    int32_t obstacle, obstacle_edge;
+    int32_t robot;                 /* the shell of a solid body whose LED is off */
+    int32_t wave, wave_tail;       /* an excited cell of the medium, and one that has nearly recovered */
+    int32_t walker, walker_crowd;  /* a cell with one walker, and with the most */
+    int32_t target, formation;     /* the first figure of each kind */
+    int32_t series[SERIES_COLORS]; /* groups in turn, and a plot's curves */
+    int32_t wheel[HEADING_COLORS]; /* headings, counter-clockwise from the x axis */
+} Palette;
+
+extern const Palette DARK_PALETTE, LIGHT_PALETTE;
+
+/* `share` of the way from one colour to the other. */
+int32_t color_mix(int32_t from, int32_t to, double share);
+
+int32_t palette_heading(const Palette *palette, double radians);
+int32_t palette_group(const Palette *palette, const SceneView *scene, int group);
+int32_t palette_figure(const Palette *palette, const SceneView *scene, int figure);
+
+/* Never COLOR_BY_DEFAULT: LEDs if there are any, headings for a flock that is alone in its world, or else the group. */
+ColorBy look_color_by(const SceneView *scene, int group, bool has_leds);
+
+/* An agent's length in world units, where `count` of the group share a view that is `extent` wide. */
+double look_length(const SceneView *scene, int group, size_t count, double extent);

@@ -1,0 +1,26 @@
+/* Frames to draw, from a scenario that is run as they are asked for or from a run directory. */
+#pragma once
+
+#include "base/error.h"
+#include "base/view.h"
+
+typedef struct FrameSource FrameSource;
+
+struct FrameSource {
+    const char *name; /* for a title; users' text */
+    SceneView scene;
+    int64_t first_step, last_step;
+    bool may_stop_early; /* a `stop_when` may yet lower `last_step`: seeking the end settles it */
+    ThrongWorld *world;  /* at the frame last sought, for its measures; NULL for a run directory */
+
+    /* The first frame at or after `step`, or else the last one. It is in id order, and valid until the next seek.
+     * Seeking backwards runs a scenario again from its start. */
+    bool (*seek)(FrameSource *source, int64_t step, FrameView *frame, Error *error);
+    void (*close)(FrameSource *source);
+};
+
+/* The scenario and the options must outlive the source. */
+FrameSource *source_from_scenario(const ThrongScenario *scenario, const ThrongOptions *options, const char *name,
+                                  Error *error);
+
+FrameSource *source_from_run(const char *folder, Error *error);
