@@ -1,1 +1,21 @@
 # The throng program. All of it but main() is a library, which tests link too.
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM app_sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
+add_library(throng_app STATIC ${app_sources})
+target_include_directories(throng_app PUBLIC .)
+target_link_libraries(throng_app PUBLIC throng_static throng_base PkgConfig::JANSSON)
+
+# A folder that needs another library, or embeds files, says so in a module.cmake of its own.
+file(GLOB modules CONFIGURE_DEPENDS */module.cmake)
+foreach(module IN LISTS modules)
+  include("${module}")
+endforeach()
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/src/world/world.c")
+  add_executable(throng main.c)
+  target_link_libraries(throng PRIVATE throng_app)
+  set_target_properties(throng PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()

@@ -1,0 +1,104 @@
+#include "commands/scenario_flags.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "base/suggest.h"
+#include "commands/console.h"
+#include "commands/example_list.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const Flag scenario_flags[] = {
+    {"--steps", FLAG_INTEGER, "N", "how many steps to run", .max = INFINITY},
+    {"--seed", FLAG_INTEGER, "S", "the seed of every random number", .max = INFINITY},
+    {"--set", FLAG_TEXTS, "PATH=VALUE", "change a setting; the value is YAML"},
+    {"--agents", FLAG_INTEGER, "N", "scale the groups to N agents in all, keeping the density", .min = 1,
+     .max = INFINITY},
+    {"--threads", FLAG_INTEGER, "N", "how many threads to use (default: one per processor)", .min = 1,
+     .max = MAX_THREADS},
+    {"--include", FLAG_TEXTS, "DIR", "a folder to search for the files that scripts include", "-I"},
+    {"--script", FLAG_TEXT, "FILE", "use this Buzz script in place of those that an .argos experiment names"},
+    {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files"},
+    {0},
+};
+
+ThrongOptions scenario_options(const Call *call) {
+    ThrongOptions options = THRONG_OPTIONS_INIT;
+    options.threads = (int)flag_integer(call, "--threads", 0);
+    options.simd = getenv("THRONG_SIMD");
+    options.log = console_log;
+    options.context = stdout;
+    return options;
+}
+
+FileAccess scenario_file_access(const Call *call) {
+    Words folders = flag_texts(call, "--include");
+    return (FileAccess){.include_folders = folders.items,
+                        .include_folder_count = folders.count,
+                        .script = flag_text(call, "--script"),
+                        .allow_io = flag_given(call, "--allow-io")};
+}
+
+/* A file wins over an example of the same name; a folder does not, since `--out flock` makes one. */
+static const char *find_scenario(Arena *arena, const char *name, Error *error) {
+    if (file_exists(name)) return name;
+    const Example example = example_find(name);
+    if (example.file) {
+        const char *path = arena_printf(arena, "builtin:%s", example.file->name);
+        if (!path) (void)fail_no_memory(error);
+        return path;
+    }
+    struct stat status;
+    if (stat(name, &status) == 0) {
+        (void)fail(error, THRONG_BAD_INPUT, "`%s` is a folder, not a scenario", name);
+        return NULL;
+    }
+    if (strpbrk(name, "./")) return name; /* the reader says why it cannot be read */
+    (void)fail(error, THRONG_BAD_INPUT, "there is no file or example called `%s`", name);
+    example_suggest(name, error);
+    return NULL;
+}
+
+static bool apply_setting(Arena *arena, ThrongScenario *scenario, const char *setting, Error *error) {
+    const char *equals = strchr(setting, '=');
+    if (!equals || equals == setting)
+        return fail(error, THRONG_BAD_INPUT, "`--set` takes PATH=VALUE, not `%s`", setting);
+    const char *path = arena_copy_bytes(arena, setting, equals - setting);
+    if (!path) return fail_no_memory(error);
+    return !throng_scenario_set(scenario, path, equals + 1, error);
+}
+
+static bool apply_flags(Call *call, ThrongScenario *scenario, Error *error) {
+    inspect_set_file_access(scenario, scenario_file_access(call));
+    Words settings = flag_texts(call, "--set");
+    for (int i = 0; i < settings.count; i++)
+        if (!apply_setting(&call->arena, scenario, settings.items[i], error)) return false;
+    const char *steps = flag_text(call, "--steps"), *seed = flag_text(call, "--seed");
+    if (steps && throng_scenario_set(scenario, "steps", steps, error)) return false;
+    if (seed && throng_scenario_set(scenario, "seed", seed, error)) return false;
+    int64_t agents = flag_integer(call, "--agents", 0);
+    return !agents || !throng_scenario_scale(scenario, agents, error);
+}
+
+bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Error *error) {
+    *scenario = NULL;
+    const char *path = find_scenario(&call->arena, name, error);
+    ThrongOptions options = scenario_options(call);
+    if (!path || throng_scenario_load(path, &options, scenario, error)) return false;
+    if (apply_flags(call, *scenario, error)) return true;
+    throng_scenario_destroy(*scenario);
+    *scenario = NULL;
+    return false;
+}
+
+bool scenario_flags_refuse(const Call *call, const char *what, Error *error) {
+    for (const Flag *flag = scenario_flags; flag->name; flag++)
+        if (flag_given(call, flag->name))
+            return fail(error, THRONG_BAD_INPUT, "`%s` changes a scenario, and cannot be used with %s", flag->name,
+                        what);
+    return true;
+}

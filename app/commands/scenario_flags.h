@@ -1,0 +1,19 @@
+/* What every command that takes a SCENARIO shares: finding it, and the flags that change it. */
+#pragma once
+
+#include "commands/command.h"
+#include "world/inspect.h"
+
+extern const Flag scenario_flags[];
+
+/* --threads, THRONG_SIMD, and a log that sends warnings to standard error and scripts' lines to standard output. */
+ThrongOptions scenario_options(const Call *call);
+
+/* -I, --allow-io and --script. `scenario_open` has applied it; change a copy to give scripts an output folder. */
+FileAccess scenario_file_access(const Call *call);
+
+/* Loads a file or a built-in example and applies the flags. The caller destroys the scenario; it is NULL on failure. */
+bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Error *error);
+
+/* Fails if any of these flags was given: for a command that was handed `what` ("a recorded run") instead. */
+bool scenario_flags_refuse(const Call *call, const char *what, Error *error);

@@ -1,0 +1,13 @@
+#include "commands/command.h"
+
+/* One line for each `const Command NAME_command`, in the order that `throng help` lists them. */
+/* clang-format off */
+#define COMMANDS(X) \
+    /* the end */
+/* clang-format on */
+
+#define DECLARE(name) extern const Command name##_command;
+COMMANDS(DECLARE)
+
+#define ADDRESS(name) &name##_command,
+const Command *const commands[] = {COMMANDS(ADDRESS) NULL};
