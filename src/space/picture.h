@@ -1,0 +1,34 @@
+/* Maps and other grey pictures, from PNG, PGM or text files; docs/gathering.md has the formats. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdint.h>
+
+enum { MAX_PICTURE_SIDE = 16384, BLACK = 0, WHITE = 255 };
+
+typedef struct Picture {
+    int width, height;
+    uint8_t *shades; /* row by row from the bottom, as y counts; the caller frees them, even after a failure */
+} Picture;
+
+/* Tells the format from the contents. What is transparent is white. `named_at` is the file's mention. */
+bool picture_read(const char *path, Location named_at, const Memory *memory, Picture *picture, Error *error);
+
+/* ---- For the readers of each format ---- */
+
+typedef struct PictureFile {
+    const char *path, *bytes; /* terminated */
+    size_t size;
+    const Memory *memory;
+} PictureFile;
+
+/* Refuses a size beyond the limits, or makes a white picture of it. */
+bool picture_allocate(const PictureFile *file, size_t width, size_t height, Picture *picture, Error *error);
+
+static inline uint8_t *picture_row_from_top(const Picture *picture, int row) {
+    return picture->shades + (size_t)(picture->height - 1 - row) * picture->width;
+}
+
+bool picture_read_png(const PictureFile *file, Picture *picture, Error *error);

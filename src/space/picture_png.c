@@ -1,0 +1,77 @@
+/* PNG, through libpng, which reports a fault by a long jump back to picture_read_png. */
+#include "space/picture.h"
+
+#include <png.h>
+#include <string.h>
+
+typedef struct Reader {
+    const PictureFile *file;
+    size_t offset;
+    bool out_of_memory;
+    Error *error;
+} Reader;
+
+static void *allocate(png_structp png, png_alloc_size_t size) {
+    Reader *reader = png_get_mem_ptr(png);
+    void *block = memory_resize(reader->file->memory, NULL, size, 1);
+    reader->out_of_memory |= !block;
+    return block;
+}
+
+static void release(png_structp png, void *block) {
+    memory_free(((Reader *)png_get_mem_ptr(png))->file->memory, block);
+}
+
+static void give_up(png_structp png, const char *cause) {
+    const Reader *reader = png_get_error_ptr(png);
+    if (reader->out_of_memory)
+        (void)fail_no_memory(reader->error);
+    else
+        (void)fail_at(reader->error, (Location){.file = reader->file->path}, "this PNG is damaged: %s", cause);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png, const char *warning) { (void)png, (void)warning; }
+
+static void supply(png_structp png, png_bytep out, size_t size) {
+    Reader *reader = png_get_io_ptr(png);
+    if (size > reader->file->size - reader->offset) png_error(png, "the file ends too soon");
+    memcpy(out, reader->file->bytes + reader->offset, size);
+    reader->offset += size;
+}
+
+static bool decode(png_structp png, png_infop info, Reader *reader, Picture *picture) {
+    png_set_read_fn(png, reader, supply);
+    /* Only pixels and transparency matter: a gamma would make the shades depend on the C library's pow. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    if (!picture_allocate(reader->file, width, height, picture, reader->error)) return false;
+
+    png_color_16 white = {.red = WHITE, .green = WHITE, .blue = WHITE, .gray = WHITE};
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_rgb_to_gray_fixed(png, PNG_ERROR_ACTION_NONE, PNG_RGB_TO_GRAY_DEFAULT, PNG_RGB_TO_GRAY_DEFAULT);
+    png_set_background_fixed(png, &white, PNG_BACKGROUND_GAMMA_SCREEN, 0, PNG_FP_1);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    if (png_get_rowbytes(png, info) != width) png_error(png, "its pixels cannot be turned to grey");
+    while (passes--)
+        for (int row = 0; row < picture->height; row++) png_read_row(png, picture_row_from_top(picture, row), NULL);
+    return true;
+}
+
+static bool decode_or_jump_back(png_structp png, png_infop info, Reader *reader, Picture *picture) {
+    if (setjmp(png_jmpbuf(png))) return false;
+    return decode(png, info, reader, picture);
+}
+
+bool picture_read_png(const PictureFile *file, Picture *picture, Error *error) {
+    Reader reader = {.file = file, .error = error};
+    png_structp png =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, give_up, ignore_warning, &reader, allocate, release);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    bool done = info ? decode_or_jump_back(png, info, &reader, picture) : fail_no_memory(error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return done;
+}
