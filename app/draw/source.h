@@ -10,6 +10,7 @@ struct FrameSource {
     const char *name; /* for a title; users' text */
     SceneView scene;
     int64_t first_step, last_step;
+    int64_t period;      /* the steps between frames */
     bool may_stop_early; /* a `stop_when` may yet lower `last_step`: seeking the end settles it */
     ThrongWorld *world;  /* at the frame last sought, for its measures; NULL for a run directory */
 
@@ -19,7 +20,7 @@ struct FrameSource {
     void (*close)(FrameSource *source);
 };
 
-/* The scenario and the options must outlive the source. */
+/* The scenario must outlive the source. */
 FrameSource *source_from_scenario(const ThrongScenario *scenario, const ThrongOptions *options, const char *name,
                                   Error *error);
 

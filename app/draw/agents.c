@@ -1,0 +1,241 @@
+/* Agents as darts, discs, glyphs or specks, by what they are and how large they come out. */
+#include "draw/label.h"
+#include "draw/painter.h"
+
+enum { WHEEL_STEPS = 256, DEPTH_STEPS = 1024, MAX_SHADOWS = 200000 };
+
+/* Lengths in pixels below which an agent loses its shape, its glyph, its outline. */
+static const double LEAST_SHAPE = 3.5, LEAST_GLYPH = 8, LEAST_OUTLINE = 9;
+
+typedef struct Brush {
+    const GroupFrame *agents;
+    int group;
+    ColorBy color_by;
+    int32_t color;
+    double length; /* in world units */
+    double least_radius;
+    bool solid;
+    cairo_surface_t *sprite; /* or NULL */
+    bool sprite_turns;
+} Brush;
+
+typedef struct Crowd {
+    const Painter *painter;
+    Brush *brushes; /* one for each group */
+    int32_t wheel[WHEEL_STEPS];
+    double alpha;
+} Crowd;
+
+double agent_pixels(const Painter *painter, int group) {
+    const Camera *camera = &painter->camera;
+    double extent = sqrt(camera->field.width * camera->field.height) / camera->scale;
+    double length = look_length(painter->scene, group, painter->crowd[group], extent) * camera->scale;
+    /* A few among many, such as hawks, must not be lost. */
+    return painter->crowd[group] <= 2000 ? fmax(length, 3 * painter->unit) : length;
+}
+
+int32_t led_color(const Painter *painter, int group, uint32_t led) {
+    if (!(led & 0xffffff)) return palette_group(painter->palette, painter->scene, group);
+    /* Pure blue is lost on a dark field, and white or yellow on a light one. */
+    return color_mix((int32_t)(led & 0xffffff), painter->palette->text, 0.3);
+}
+
+static Brush brush_for(const Painter *painter, const FrameView *frame, int group) {
+    const GroupView *view = &painter->scene->groups[group];
+    double pixels = agent_pixels(painter, group), area = painter->camera.field.width * painter->camera.field.height;
+    Brush brush = {
+        .agents = &frame->groups[group],
+        .group = group,
+        .color_by = look_color_by(painter->scene, group, frame->groups[group].led != NULL),
+        .color = palette_group(painter->palette, painter->scene, group),
+        .length = pixels / painter->camera.scale,
+        .least_radius = clamp(sqrt(0.3 * area / (double)painter->crowd[group]), 0.25, 0.9),
+        .solid = view->radius > 0,
+    };
+    if (view->look.glyph && pixels >= LEAST_GLYPH) {
+        double sharpness = painter->pen.pixels ? 1.3 * painter->pen.scale : 4;
+        brush.sprite = label_sprite(view->look.glyph, (int)clamp(pixels * sharpness, 8, 512), brush.color);
+        brush.sprite_turns = (unsigned char)view->look.glyph[0] >= 0xf0; /* a pictograph, not a letter */
+    }
+    return brush;
+}
+
+/* Where the agent faces, as a vector of any length. */
+static void facing(const GroupFrame *agents, size_t i, float toward[3]) {
+    for (int axis = 0; axis < 3; axis++) toward[axis] = agents->velocity[axis] ? agents->velocity[axis][i] : 0;
+    if (!agents->heading) return;
+    toward[0] = cosf(agents->heading[i]);
+    toward[1] = sinf(agents->heading[i]);
+    toward[2] = 0;
+}
+
+static int32_t color_of(const Crowd *crowd, const Brush *brush, size_t i, const float toward[3]) {
+    if (brush->color_by == COLOR_BY_LED) return led_color(crowd->painter, brush->group, brush->agents->led[i]);
+    if (brush->color_by != COLOR_BY_HEADING) return brush->color;
+    double turns = atan2f(toward[1], toward[0]) / (2 * M_PI) + 1;
+    return crowd->wheel[(int)clamp(turns * WHEEL_STEPS + 0.5, 0, 2 * WHEEL_STEPS) % WHEEL_STEPS];
+}
+
+/* The facing on the canvas: of unit length when seen side on, shorter otherwise, and zero for an agent at rest. */
+static Point on_canvas(const Camera *camera, const float toward[3]) {
+    double x = toward[0], y = toward[1], z = toward[2], length = sqrt(x * x + y * y + z * z);
+    if (!(length > 0 && isfinite(length))) return (Point){0, 0};
+    return (Point){(x * camera->right[0] + y * camera->right[1]) / length,
+                   -(x * camera->up[0] + y * camera->up[1] + z * camera->up[2]) / length};
+}
+
+/* Emoji animals face left. One that heads right is mirrored, so that it never swims on its back. */
+static void paint_glyph(const Crowd *crowd, const Brush *brush, Point at, Point toward, double length) {
+    cairo_t *cr = crowd->painter->cr;
+    Rect field = crowd->painter->camera.field;
+    if (!(fabs(at.x - field.x - field.width / 2) < field.width / 2 + length &&
+          fabs(at.y - field.y - field.height / 2) < field.height / 2 + length && length < 1e5))
+        return;
+    double side = cairo_image_surface_get_width(brush->sprite);
+    cairo_save(cr);
+    cairo_translate(cr, at.x, at.y);
+    if (brush->sprite_turns && (toward.x != 0 || toward.y != 0)) {
+        if (toward.x > 0) cairo_scale(cr, -1, 1);
+        cairo_rotate(cr, atan2(-toward.y, fabs(toward.x)));
+    }
+    cairo_scale(cr, length / side, length / side);
+    cairo_set_source_surface(cr, brush->sprite, -side / 2, -side / 2);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_BILINEAR);
+    cairo_paint_with_alpha(cr, crowd->alpha);
+    cairo_restore(cr);
+}
+
+static void paint_robot(const Crowd *crowd, Point at, Point toward, double radius, int32_t color, bool lit) {
+    const Pen *pen = &crowd->painter->pen;
+    const Palette *palette = crowd->painter->palette;
+    double alpha = crowd->alpha;
+    pen_dot(pen, at, radius, color, alpha);
+    if (radius < 3) return;
+    if (!lit) pen_dot(pen, at, radius - fmax(1.1, 0.17 * radius), color_mix(color, palette->field, 0.68), alpha);
+    Point rim = {at.x + toward.x * radius * 0.92, at.y + toward.y * radius * 0.92};
+    double width = fmax(1.2, 0.24 * radius);
+    pen_line(pen, at, rim, width, lit ? palette->field : color, alpha);
+    pen_dot(pen, at, width / 2, lit ? palette->field : color, alpha);
+}
+
+static void paint_dart(const Crowd *crowd, Point at, Point toward, double length, int32_t color) {
+    const Pen *pen = &crowd->painter->pen;
+    double seen = hypot(toward.x, toward.y), breadth = 0.6 * length;
+    if (seen < 1e-6) {
+        pen_dot(pen, at, 0.26 * length, color, crowd->alpha);
+        return;
+    }
+    toward = (Point){toward.x / seen, toward.y / seen};
+    double shown = length * fmax(seen, 0.55);
+    if (length >= LEAST_OUTLINE && crowd->alpha == 1) /* tells overlapping agents apart */
+        pen_dart(pen, at, toward, shown + 3.5, breadth + 2.4, crowd->painter->palette->field, 0.6);
+    pen_dart(pen, at, toward, shown, breadth, color, crowd->alpha);
+}
+
+static void paint_agent(const Crowd *crowd, const Brush *brush, size_t i) {
+    const Painter *painter = crowd->painter;
+    Projected place = project_agent(&painter->camera, brush->agents, i);
+    float toward[3];
+    facing(brush->agents, i, toward);
+    int32_t color = in_haze(painter, color_of(crowd, brush, i, toward), place.depth);
+    double length = brush->length * place.scale;
+    if (length < LEAST_SHAPE) {
+        double radius = length * (brush->solid ? 0.5 : 0.33);
+        pen_dot(&painter->pen, place.at, clamp(radius, brush->least_radius, INFINITY), color, crowd->alpha);
+    } else if (brush->sprite) {
+        paint_glyph(crowd, brush, place.at, on_canvas(&painter->camera, toward), length);
+    } else if (brush->solid) {
+        bool lit = brush->color_by == COLOR_BY_LED ? brush->agents->led[i] & 0xffffff : length < 12;
+        paint_robot(crowd, place.at, on_canvas(&painter->camera, toward), length / 2, color, lit);
+    } else {
+        paint_dart(crowd, place.at, on_canvas(&painter->camera, toward), length, color);
+    }
+}
+
+static void paint_flat(const Crowd *crowd, int obstacles) {
+    const SceneView *scene = crowd->painter->scene;
+    for (int i = 0; i < obstacles; i++) paint_obstacle(crowd->painter, &scene->obstacles[i]);
+    for (int g = 0; g < scene->group_count; g++)
+        for (size_t i = 0; crowd->brushes[g].agents && i < crowd->brushes[g].agents->count; i++)
+            paint_agent(crowd, &crowd->brushes[g], i);
+}
+
+/* ---- In depth ---- */
+
+typedef struct Item {
+    int32_t group; /* -1 for an obstacle */
+    uint32_t index;
+} Item;
+
+/* Shadows on the floor tell the eye how high things are. */
+static void paint_shadows(const Crowd *crowd, const Brush *brush) {
+    const Painter *painter = crowd->painter;
+    const GroupFrame *agents = brush->agents;
+    for (size_t i = 0; i < agents->count; i += agents->count / MAX_SHADOWS + 1) {
+        double x = agents->position[0][i], y = agents->position[1][i];
+        const Box *stage = &painter->camera.stage;
+        if (x < stage->low[0] || x > stage->high[0] || y < stage->low[1] || y > stage->high[1]) continue;
+        Projected below = camera_project(&painter->camera, x, y, stage->low[2]);
+        pen_dot(&painter->pen, below.at, fmax(0.24 * brush->length * below.scale, 0.6), painter->palette->border, 0.3);
+    }
+}
+
+/* Counts an item in its slot, farthest first; or with `items`, puts it where the slot has got to. */
+static void file_item(size_t *slots, Item *items, Item item, double depth) {
+    size_t *slot = &slots[(int)clamp((1.2 - depth) / 1.4 * DEPTH_STEPS, 0, DEPTH_STEPS - 1)];
+    if (items) items[*slot] = item;
+    ++*slot;
+}
+
+static void file_items(const Crowd *crowd, int obstacles, size_t *slots, Item *items) {
+    const Camera *camera = &crowd->painter->camera;
+    const SceneView *scene = crowd->painter->scene;
+    for (int i = 0; i < obstacles; i++) {
+        const Obstacle *obstacle = &scene->obstacles[i];
+        const float *at = obstacle->at, *to = obstacle->shape == SHAPE_WALL ? obstacle->to : at;
+        double z = obstacle->upright || obstacle->shape == SHAPE_WALL ? camera->focus[2] : at[2];
+        file_item(slots, items, (Item){-1, (uint32_t)i},
+                  camera_project(camera, (at[0] + to[0]) / 2, (at[1] + to[1]) / 2, z).depth);
+    }
+    for (int g = 0; g < scene->group_count; g++)
+        for (size_t i = 0; crowd->brushes[g].agents && i < crowd->brushes[g].agents->count; i++)
+            file_item(slots, items, (Item){g, (uint32_t)i}, project_agent(camera, crowd->brushes[g].agents, i).depth);
+}
+
+static bool paint_in_depth(const Crowd *crowd, int obstacles) {
+    const SceneView *scene = crowd->painter->scene;
+    size_t slots[DEPTH_STEPS] = {0}, total = 0;
+    file_items(crowd, obstacles, slots, NULL);
+    for (int i = 0; i < DEPTH_STEPS; i++) {
+        total += slots[i];
+        slots[i] = total - slots[i];
+    }
+    Item *items = memory_alloc(NULL, total + 1, sizeof *items);
+    if (!items) return false;
+    file_items(crowd, obstacles, slots, items);
+    for (int g = 0; g < scene->group_count && crowd->alpha == 1; g++)
+        if (crowd->brushes[g].agents) paint_shadows(crowd, &crowd->brushes[g]);
+    for (size_t i = 0; i < total; i++)
+        if (items[i].group < 0)
+            paint_obstacle(crowd->painter, &scene->obstacles[items[i].index]);
+        else
+            paint_agent(crowd, &crowd->brushes[items[i].group], items[i].index);
+    memory_free(NULL, items);
+    return true;
+}
+
+bool paint_agents(const Painter *painter, const FrameView *frame, double alpha, bool with_obstacles) {
+    const SceneView *scene = painter->scene;
+    Crowd crowd = {painter, memory_alloc(NULL, (size_t)scene->group_count + 1, sizeof(Brush)), .alpha = alpha};
+    if (!crowd.brushes) return false;
+    for (int i = 0; i < WHEEL_STEPS; i++)
+        crowd.wheel[i] = palette_heading(painter->palette, 2 * M_PI * i / WHEEL_STEPS);
+    for (int g = 0; g < scene->group_count; g++)
+        if (!scene->groups[g].on_lattice || !frame->medium.cells) crowd.brushes[g] = brush_for(painter, frame, g);
+    int obstacles = with_obstacles ? scene->obstacle_count : 0;
+    if (painter->camera.flat) paint_flat(&crowd, obstacles);
+    bool ok = painter->camera.flat || paint_in_depth(&crowd, obstacles);
+    for (int g = 0; g < scene->group_count; g++) cairo_surface_destroy(crowd.brushes[g].sprite);
+    memory_free(NULL, crowd.brushes);
+    return ok;
+}

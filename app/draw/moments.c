@@ -1,0 +1,107 @@
+#include "draw/moments.h"
+
+#include <string.h>
+
+typedef struct Copier {
+    Arena *arena;
+    bool failed;
+} Copier;
+
+static void *allocate(Copier *copier, size_t count, size_t size) {
+    void *block = arena_alloc(copier->arena, count + 1, size);
+    copier->failed |= !block;
+    return block;
+}
+
+static void *duplicate(Copier *copier, const void *items, size_t count, size_t size) {
+    void *block = items ? allocate(copier, count, size) : NULL;
+    return block ? memcpy(block, items, count * size) : NULL;
+}
+
+static GroupFrame copy_group(Copier *copier, const GroupFrame *group, bool whole) {
+    size_t count = group->count;
+    GroupFrame copy = {.count = count};
+    copy.id = duplicate(copier, group->id, count, sizeof *copy.id);
+    copy.led = duplicate(copier, group->led, count, sizeof *copy.led);
+    if (whole) copy.heading = duplicate(copier, group->heading, count, sizeof(float));
+    for (int axis = 0; axis < 3; axis++) {
+        copy.position[axis] = duplicate(copier, group->position[axis], count, sizeof(float));
+        if (whole) copy.velocity[axis] = duplicate(copier, group->velocity[axis], count, sizeof(float));
+    }
+    return copy;
+}
+
+/* A 32-bit column's values for the agents whose id is a multiple of `one_in`, of whom there are `count`. */
+static void *thin_column(Copier *copier, const GroupFrame *group, const void *column, uint32_t one_in, size_t count) {
+    char *kept = column ? allocate(copier, count, 4) : NULL;
+    for (size_t i = 0, n = 0; kept && i < group->count; i++)
+        if (group->id[i] % one_in == 0) memcpy(kept + 4 * n++, (const char *)column + 4 * i, 4);
+    return kept;
+}
+
+static GroupFrame sample_group(Copier *copier, const GroupFrame *group, uint32_t one_in) {
+    GroupFrame sample = {0};
+    if (!group->id) return sample;
+    if (one_in == 1 || group->count < 1000) return copy_group(copier, group, false);
+    for (size_t i = 0; i < group->count; i++) sample.count += group->id[i] % one_in == 0;
+    sample.id = thin_column(copier, group, group->id, one_in, sample.count);
+    sample.led = thin_column(copier, group, group->led, one_in, sample.count);
+    for (int axis = 0; axis < 3; axis++)
+        sample.position[axis] = thin_column(copier, group, group->position[axis], one_in, sample.count);
+    return sample;
+}
+
+static void copy_medium_and_marks(Copier *copier, const FrameView *frame, FrameView *copy) {
+    copy->medium = frame->medium;
+    copy->medium.cells = duplicate(copier, frame->medium.cells, (size_t)frame->medium.width * frame->medium.height, 1);
+    Mark *marks = duplicate(copier, frame->marks, frame->mark_count, sizeof *marks);
+    if (!marks) return;
+    for (size_t i = 0; i < frame->mark_count; i++)
+        if (marks[i].label) marks[i].label = duplicate(copier, marks[i].label, strlen(marks[i].label), 1);
+    copy->marks = marks;
+    copy->mark_count = frame->mark_count;
+}
+
+/* `one_in` is 0 for the whole frame. */
+static bool add(Moments *moments, const SceneView *scene, const FrameView *frame, uint32_t one_in, Error *error) {
+    if (!RESERVE(NULL, moments->items, moments->capacity, moments->count + 1)) return fail_no_memory(error);
+    Moment moment = {.frame = {.step = frame->step, .time = frame->time}};
+    Copier copier = {.arena = &moment.arena};
+    FrameView *copy = &moment.frame;
+    copy->groups = allocate(&copier, (size_t)scene->group_count, sizeof *copy->groups);
+    copy->figures = allocate(&copier, (size_t)scene->figure_count, sizeof *copy->figures);
+    for (int g = 0; copy->groups && g < scene->group_count; g++)
+        copy->groups[g] =
+            one_in ? sample_group(&copier, &frame->groups[g], one_in) : copy_group(&copier, &frame->groups[g], true);
+    for (int f = 0; copy->figures && f < scene->figure_count; f++)
+        copy->figures[f] = duplicate(&copier, frame->figures[f], scene->figures[f].count, sizeof(double[3]));
+    if (!one_in) copy_medium_and_marks(&copier, frame, copy);
+    if (copier.failed) {
+        arena_free(&moment.arena);
+        return fail_no_memory(error);
+    }
+    moments->items[moments->count++] = moment;
+    return true;
+}
+
+bool moments_add_whole(Moments *moments, const SceneView *scene, const FrameView *frame, Error *error) {
+    return add(moments, scene, frame, 0, error);
+}
+
+bool moments_add_sample(Moments *moments, const SceneView *scene, const FrameView *frame, uint32_t one_in,
+                        Error *error) {
+    return add(moments, scene, frame, one_in, error);
+}
+
+void moments_drop_before(Moments *moments, int64_t step) {
+    size_t old = 0;
+    while (old < moments->count && moments->items[old].frame.step < step) arena_free(&moments->items[old++].arena);
+    moments->count -= old;
+    if (old) memmove(moments->items, moments->items + old, moments->count * sizeof *moments->items);
+}
+
+void moments_free(Moments *moments) {
+    moments_drop_before(moments, INT64_MAX);
+    memory_free(NULL, moments->items);
+    *moments = (Moments){0};
+}

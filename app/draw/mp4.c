@@ -1,0 +1,108 @@
+/* MP4, by piping raw frames to ffmpeg. */
+#include "base/number.h"
+#include "draw/movie.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct Mp4 {
+    Movie movie;
+    pid_t ffmpeg;
+    int pipe;
+    bool broken; /* ffmpeg has stopped reading */
+    size_t frame_bytes;
+    struct sigaction earlier_sigpipe;
+} Mp4;
+
+bool mp4_check(Error *error) {
+    const char *folders = getenv("PATH");
+    for (const char *folder = folders ? folders : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        char path[4096];
+        snprintf(path, sizeof path, "%.*s%sffmpeg", length, folder, length ? "/" : "");
+        if (access(path, X_OK) == 0) return true;
+        folder += length;
+        if (!*folder) break;
+    }
+    return fail(error, THRONG_BAD_INPUT,
+                ".mp4 needs the ffmpeg program, which is not on PATH: install it, or use .gif");
+}
+
+static bool add_frame(Movie *movie, const uint32_t *pixels, Error *error) {
+    Mp4 *mp4 = (Mp4 *)movie;
+    for (size_t sent = 0; sent < mp4->frame_bytes;) {
+        ssize_t count = write(mp4->pipe, (const char *)pixels + sent, mp4->frame_bytes - sent);
+        if (count < 0 && errno != EINTR) {
+            mp4->broken = true;
+            return fail(error, THRONG_RUN_FAILED, "ffmpeg stopped taking frames");
+        }
+        if (count > 0) sent += (size_t)count;
+    }
+    return true;
+}
+
+static bool finish(Movie *movie, bool ok, Error *error) {
+    Mp4 *mp4 = (Mp4 *)movie;
+    if (!ok && !mp4->broken) kill(mp4->ffmpeg, SIGKILL);
+    close(mp4->pipe);
+    int status = 0;
+    while (waitpid(mp4->ffmpeg, &status, 0) < 0 && errno == EINTR) continue;
+    if ((ok || mp4->broken) && WIFSIGNALED(status))
+        ok = fail(error, THRONG_RUN_FAILED, "ffmpeg was ended by signal %d", WTERMSIG(status));
+    else if ((ok || mp4->broken) && status)
+        ok = fail(error, THRONG_RUN_FAILED, "ffmpeg failed with exit status %d", WEXITSTATUS(status));
+    sigaction(SIGPIPE, &mp4->earlier_sigpipe, NULL);
+    memory_free(NULL, mp4);
+    return ok;
+}
+
+/* ffmpeg writes to the draft's open file, so no name of the user's reaches its command line. Gives an errno. */
+static int spawn_ffmpeg(pid_t *ffmpeg, int input, int output, MovieSettings settings) {
+    char size[32];
+    snprintf(size, sizeof size, "%dx%d", settings.width, settings.height);
+    NumberText rate = number_text(settings.frames_per_second);
+    char *layout = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "bgr0" : "0rgb";
+    /* clang-format off */
+    char *const words[] = {
+        "ffmpeg", "-loglevel", "error", "-y",
+        "-f", "rawvideo", "-pixel_format", layout, "-video_size", size, "-framerate", rate.text, "-i", "pipe:0",
+        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p",
+        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+        "-crf", "20", "-preset", "faster", "-movflags", "+faststart", "-f", "mp4", "file:/dev/stdout", NULL};
+    /* clang-format on */
+    posix_spawn_file_actions_t actions;
+    int cause = posix_spawn_file_actions_init(&actions);
+    if (cause) return cause;
+    cause = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (!cause) cause = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (!cause) cause = posix_spawnp(ffmpeg, words[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return cause;
+}
+
+Movie *mp4_begin(Draft *draft, MovieSettings settings, Error *error) {
+    Mp4 *mp4 = memory_alloc(NULL, 1, sizeof *mp4);
+    if (!mp4) return (void)fail_no_memory(error), NULL;
+    int ends[2], cause = 0;
+    if (pipe2(ends, O_CLOEXEC) == 0) {
+        cause = spawn_ffmpeg(&mp4->ffmpeg, ends[0], fileno(draft->file), settings);
+        close(ends[0]);
+        if (!cause) {
+            mp4->movie = (Movie){add_frame, finish};
+            mp4->pipe = ends[1];
+            mp4->frame_bytes = (size_t)settings.width * settings.height * sizeof(uint32_t);
+            sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &mp4->earlier_sigpipe);
+            return &mp4->movie;
+        }
+        close(ends[1]);
+    }
+    (void)fail(error, THRONG_RUN_FAILED, "cannot start ffmpeg: %s", strerror(cause ? cause : errno));
+    memory_free(NULL, mp4);
+    return NULL;
+}

@@ -1,0 +1,50 @@
+/* The layers of one view of a world, from the bottom up. Those that allocate give false if memory ran out. */
+#pragma once
+
+#include "draw/camera.h"
+#include "draw/moments.h"
+#include "draw/palette.h"
+#include "draw/pen.h"
+
+typedef struct Painter {
+    cairo_t *cr;
+    Pen pen;
+    Camera camera;
+    const SceneView *scene;
+    const Palette *palette;
+    double unit;         /* scales the sizes that are not the world's */
+    const size_t *crowd; /* the count that sets each group's size, which stays the same as agents come and go */
+    bool join_targets;
+} Painter;
+
+/* scenery.c */
+void paint_stage(const Painter *painter);
+void paint_lights(const Painter *painter);
+void paint_border(const Painter *painter);
+void paint_obstacle(const Painter *painter, const Obstacle *obstacle);
+
+/* rasters.c: the floor, the medium, the map and the walkers. */
+bool paint_rasters(const Painter *painter, const FrameView *frame);
+
+/* trails.c: through the samples of the `steps` before `now`. */
+void paint_trails(const Painter *painter, const Moments *samples, int64_t steps, const FrameView *now);
+
+/* agents.c: the obstacles too if asked, since in 3-D they hide some agents and not others. */
+bool paint_agents(const Painter *painter, const FrameView *frame, double alpha, bool with_obstacles);
+double agent_pixels(const Painter *painter, int group); /* its length at the focus */
+int32_t led_color(const Painter *painter, int group, uint32_t led);
+
+/* figures.c */
+void paint_figures(const Painter *painter, const FrameView *frame, double alpha);
+void paint_marks(const Painter *painter, const FrameView *frame);
+void paint_figure_point(cairo_t *cr, FigureKind kind, Point at, double radius, int32_t color, double alpha);
+
+static inline Projected project_agent(const Camera *camera, const GroupFrame *group, size_t i) {
+    return camera_project(camera, group->position[0][i], group->position[1][i],
+                          group->position[2] ? group->position[2][i] : 0);
+}
+
+/* Far things fade into the background. */
+static inline int32_t in_haze(const Painter *painter, int32_t color, double depth) {
+    return painter->camera.flat ? color : color_mix(color, painter->palette->field, clamp(depth - 0.25, 0, 0.65));
+}
