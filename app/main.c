@@ -23,7 +23,7 @@ static const Command *find_command(const char *name, Error *error) {
     return NULL;
 }
 
-static bool run_command(const char *name, Words words, Error *error) {
+static bool call_command(const char *name, Words words, Error *error) {
     const Command *command = find_command(name, error);
     if (!command) return false;
     Call call;
@@ -43,10 +43,10 @@ static bool asks_for_help(Words words) {
 static bool dispatch(Words words, Error *error) {
     if (!words.count || asks_for_help(words)) {
         bool names_command = words.count && words.items[0][0] != '-';
-        return run_command("help", (Words){words.items, names_command}, error);
+        return call_command("help", (Words){words.items, names_command}, error);
     }
     if (!strcmp(words.items[0], "--version")) return printf("throng %s\n", throng_version()), true;
-    return run_command(words.items[0], (Words){words.items + 1, words.count - 1}, error);
+    return call_command(words.items[0], (Words){words.items + 1, words.count - 1}, error);
 }
 
 int main(int count, char **arguments) {

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const EmbeddedFile builtin_files[];
-
 bool example_next(Example *example) {
     const EmbeddedFile *file = example->file ? example->file + 1 : builtin_files;
     while (file->name && (strchr(file->name, '/') || !path_has_extension(file->name, ".yaml"))) file++;

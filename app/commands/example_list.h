@@ -3,6 +3,8 @@
 
 #include "base/file.h"
 
+extern const EmbeddedFile builtin_files[];
+
 typedef struct Example {
     const EmbeddedFile *file; /* NULL: no example */
     char name[64], description[200];

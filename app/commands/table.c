@@ -4,6 +4,11 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(render) \
+    X(run) \
+    X(export) \
+    X(check) \
+    X(examples) \
+    X(help) \
     /* the end */
 /* clang-format on */
 

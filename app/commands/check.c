@@ -1,0 +1,43 @@
+#include "commands/console.h"
+#include "commands/scenario_flags.h"
+
+#include <stdio.h>
+
+static bool check_one(Call *call, const char *name, Error *error) {
+    ThrongScenario *scenario;
+    if (!scenario_open(call, name, &scenario, error)) return false;
+    ThrongOptions options = scenario_options(call);
+    options.context = NULL;
+    ResolvedScenario resolved = {0};
+    bool valid = !throng_scenario_check(scenario, &options, error) &&
+                 (!flag_given(call, "--print") || inspect_resolve(scenario, false, &call->arena, &resolved, error));
+    if (valid && resolved.yaml)
+        printf("%s%s", call->operands.count > 1 ? "---\n" : "", resolved.yaml);
+    else if (valid)
+        printf("%s: ok\n", name);
+    throng_scenario_destroy(scenario);
+    return valid;
+}
+
+static bool check(Call *call, Error *error) {
+    if (call->operands.count == 1) return check_one(call, call->operands.items[0], error);
+    int faulty = 0;
+    for (int i = 0; i < call->operands.count; i++) {
+        if (check_one(call, call->operands.items[i], error)) continue;
+        fflush(stdout);
+        fprintf(stderr, "error: %s\n", error->message);
+        faulty++;
+    }
+    return !faulty || fail(error, THRONG_BAD_INPUT, "%d of %d files cannot be run", faulty, call->operands.count);
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "validate scenarios without running them",
+    .flags = (const Flag[]){{"--print", FLAG_SWITCH, NULL, "print each as YAML, with every setting spelt out"}, {0}},
+    .takes_scenario = true,
+    .run = check,
+};

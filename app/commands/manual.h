@@ -1,0 +1,34 @@
+/* Help as text for a terminal or as Markdown, made from the command table and the setting tables. */
+#pragma once
+
+#include "commands/command.h"
+#include "world/inspect.h"
+
+typedef struct Topics {
+    Topic *items;
+    int count;
+} Topics;
+
+/* ---- For a terminal ---- */
+
+void manual_print_overview(Topics topics);
+void manual_print_command(const Command *command);
+void manual_print_topic(const Topic *topic);
+void manual_print_category(Topics topics, const char *category);
+void manual_print_setting(const SettingInfo *setting);
+
+/* ---- docs/reference.md ---- */
+
+void manual_print_markdown(Topics topics);
+
+/* ---- What both forms share ---- */
+
+/* Whether `index` is the first topic of its category. */
+bool manual_starts_category(Topics topics, int index);
+
+/* "behaviors" for "behavior": what `throng help` takes to list them. */
+void manual_add_plural(Text *out, const char *category);
+
+void manual_add_usage(Text *out, const Command *command);
+void manual_add_flag(Text *out, const Flag *flag);
+void manual_add_type(Text *out, const SettingInfo *setting); /* with its range or its choices */

@@ -1,0 +1,45 @@
+/* One run from its scenario to its summary: what `run`, `resume` and each run of a sweep share. */
+#pragma once
+
+#include "base/view.h"
+#include "commands/console.h"
+#include "record/recorder.h"
+
+#include <stdio.h>
+
+typedef enum Ending { ENDING_COMPLETE, ENDING_STOPPED, ENDING_FAILED, ENDING_INTERRUPTED } Ending;
+
+const char *ending_name(Ending ending);
+
+/* Fill in the first part and zero the rest. Close it whatever happens. */
+typedef struct Runner {
+    ThrongOptions options; /* its log receives what the run directory does not */
+    const char *out;       /* the run directory, or NULL */
+    bool force, quiet;
+    /* Called at the start and after every step, if set. */
+    bool (*observe)(void *context, ThrongWorld *world, Error *error);
+    void *context;
+
+    ThrongWorld *world;
+    Recorder recorder;
+    double started_at, setup_seconds, step_seconds, agent_steps;
+    Ending ending;
+    uint64_t digest;
+    double *measures; /* the final values of inspect_run's list */
+} Runner;
+
+/* Creates the world and the run directory. Bad input leaves the directory as it was. */
+bool runner_start(Runner *runner, ThrongScenario *scenario, FileAccess access, Error *error);
+
+/* Steps until the run is over or a signal comes, and completes the run directory, even that of a run that fails. */
+bool runner_finish(Runner *runner, Error *error);
+
+void runner_close(Runner *runner);
+
+/* ---- summary.c ---- */
+
+/* One JSON object and a newline. `failure` is the error of a run that failed. */
+void summary_add_json(Text *out, const Runner *runner, const Error *failure);
+
+/* Reports a run that did not fail: as JSON, or else for people unless it is quiet. */
+void summary_print(const Runner *runner, bool as_json);

@@ -1,0 +1,46 @@
+#include "record/inputs.h"
+
+#include "base/file.h"
+#include "world/inspect.h"
+
+#include <string.h>
+
+static bool read_input(InputFile file, Arena *arena, Input *input, Error *error) {
+    Text text = {0};
+    bool done = file_read_bytes(file.path, SIZE_MAX, (Location){0}, &text, error);
+    if (done) *input = (Input){file.copy_name, arena_copy_bytes(arena, text.bytes, text.length), text.length};
+    text_free(&text);
+    return done && (input->bytes || fail_no_memory(error));
+}
+
+bool inputs_gather(const ThrongScenario *scenario, Arena *arena, Inputs *inputs, Error *error) {
+    ResolvedScenario resolved;
+    if (!inspect_resolve(scenario, true, arena, &resolved, error)) return false;
+    *inputs = (Inputs){ARENA_NEW(arena, Input, resolved.file_count + 1), resolved.file_count + 1};
+    if (!inputs->files) return fail_no_memory(error);
+    for (int i = 0; i < resolved.file_count; i++)
+        if (!read_input(resolved.files[i], arena, &inputs->files[i], error)) return false;
+    inputs->files[resolved.file_count] = (Input){SCENARIO_FILE, resolved.yaml, strlen(resolved.yaml)};
+    return true;
+}
+
+bool inputs_store(const Inputs *inputs, Directory *directory, const char *path, DirectoryKind kind,
+                  const char *const *outputs, bool force, Error *error) {
+    int count = 0;
+    while (outputs[count]) count++;
+    const char **names = ARENA_NEW(&directory->arena, const char *, inputs->count + count + 1);
+    if (!names) return fail_no_memory(error);
+    memcpy(names + inputs->count, outputs, count * sizeof *names);
+    for (int i = 0; i < inputs->count; i++) {
+        names[i] = inputs->files[i].name;
+        for (int j = 0; j < count; j++)
+            if (!strcmp(names[i], outputs[j]))
+                return fail(error, THRONG_BAD_INPUT,
+                            "the scenario reads a file called `%s`, which is the name of a result; rename it",
+                            names[i]);
+    }
+    if (!directory_create(directory, path, kind, names, force, error)) return false;
+    for (const Input *input = inputs->files; input < inputs->files + inputs->count; input++)
+        if (!directory_write(directory, input->name, input->bytes, input->size, error)) return false;
+    return true;
+}

@@ -1,0 +1,176 @@
+#include "record/view_bytes.h"
+
+#include <string.h>
+
+/* One description of the format serves both directions: with `out` it writes, and otherwise it reads. */
+typedef struct Codec {
+    Text *out;
+    ByteReader *in;
+    Arena *arena;
+} Codec;
+
+static void code_bytes(Codec *codec, void *bytes, size_t size) {
+    if (codec->out)
+        put_array(codec->out, bytes, size, 1);
+    else
+        get_array(codec->in, bytes, size, 1);
+}
+
+/* A number of fixed width, or an array of them. */
+#define CODE(codec, field) code_bytes(codec, &(field), sizeof(field))
+
+static uint32_t code_index(Codec *codec, uint32_t value, size_t limit) {
+    if (!codec->out) return get_index(codec->in, limit);
+    put_u32(codec->out, value);
+    return value;
+}
+
+static const char *code_name(Codec *codec, const char *name) {
+    if (!codec->out) return get_string(codec->in);
+    put_string(codec->out, name);
+    return name;
+}
+
+static const char *code_optional_text(Codec *codec, const char *text) {
+    return codec->out ? code_name(codec, text) : get_optional_string(codec->in);
+}
+
+static size_t code_count(Codec *codec, size_t count) {
+    if (!codec->out) return get_count(codec->in, 1);
+    put_u64(codec->out, count);
+    return count;
+}
+
+/* A copy of the items, for the caller to code one by one. NULL, with failure noted, if memory ran out. */
+static void *code_list(Codec *codec, const void *items, size_t count, size_t size) {
+    void *list = arena_alloc(codec->arena, count + 1, size);
+    if (!list) *(codec->out ? &codec->out->failed : &codec->in->failed) = true;
+    if (list && codec->out && count) memcpy(list, items, count * size);
+    return list;
+}
+
+#define CODE_LIST(codec, Type, items, count, code_item)                                                                \
+    do {                                                                                                               \
+        (count) = code_count(codec, count);                                                                            \
+        Type *list = code_list(codec, items, count, sizeof(Type));                                                     \
+        for (size_t i = 0; list && i < (size_t)(count); i++) code_item(codec, &list[i]);                               \
+        (items) = list;                                                                                                \
+    } while (0)
+
+static void code_look(Codec *codec, Look *look) {
+    CODE(codec, look->color);
+    look->color_by = code_index(codec, look->color_by, COLOR_BY_LED + 1);
+    look->glyph = code_optional_text(codec, look->glyph);
+    CODE(codec, look->size);
+}
+
+static void code_obstacle(Codec *codec, Obstacle *obstacle) {
+    obstacle->name = code_name(codec, obstacle->name);
+    obstacle->shape = code_index(codec, obstacle->shape, SHAPE_WALL + 1);
+    obstacle->upright = code_index(codec, obstacle->upright, 2);
+    CODE(codec, obstacle->at);
+    CODE(codec, obstacle->to);
+    CODE(codec, obstacle->size);
+    CODE(codec, obstacle->angle);
+    CODE(codec, obstacle->radius);
+}
+
+static void code_grid(Codec *codec, Raster *raster) {
+    raster->width = (int)code_index(codec, raster->width, INT32_MAX);
+    raster->height = (int)code_index(codec, raster->height, INT32_MAX);
+    CODE(codec, raster->low);
+    CODE(codec, raster->cell);
+}
+
+static void code_raster(Codec *codec, Raster *raster) {
+    if (!code_index(codec, raster->cells != NULL, 2)) return;
+    code_grid(codec, raster);
+    size_t size = (size_t)raster->width * (size_t)raster->height;
+    if (codec->out)
+        put_array(codec->out, raster->cells, size, 1);
+    else
+        raster->cells = get_bytes(codec->in, size);
+}
+
+static void code_light(Codec *codec, Light *light) {
+    CODE(codec, light->at);
+    CODE(codec, light->intensity);
+    CODE(codec, light->color);
+}
+
+static void code_column_name(Codec *codec, const char **name) { *name = code_name(codec, *name); }
+
+static void code_group(Codec *codec, GroupView *group) {
+    group->name = code_name(codec, group->name);
+    group->body = code_name(codec, group->body);
+    code_look(codec, &group->look);
+    CODE(codec, group->radius);
+    CODE(codec, group->sight);
+    group->on_lattice = code_index(codec, group->on_lattice, 2);
+    CODE_LIST(codec, const char *, group->column_names, group->column_count, code_column_name);
+}
+
+static void code_figure(Codec *codec, FigureView *figure) {
+    figure->name = code_name(codec, figure->name);
+    figure->kind = code_index(codec, figure->kind, FIGURE_FORMATION + 1);
+    code_look(codec, &figure->look);
+    figure->count = code_index(codec, figure->count, UINT32_MAX);
+    figure->edge_count = code_count(codec, figure->edge_count);
+    uint32_t *ends = code_list(codec, figure->edges, figure->edge_count, sizeof *figure->edges);
+    for (size_t i = 0; ends && i < 2 * figure->edge_count; i++) ends[i] = code_index(codec, ends[i], figure->count);
+    figure->edges = (const uint32_t(*)[2])ends;
+}
+
+static void code_scene(Codec *codec, SceneView *scene, Raster *medium) {
+    scene->dimensions = 2 + (int)code_index(codec, scene->dimensions - 2, 2);
+    scene->edges = code_index(codec, scene->edges, EDGES_WALLS + 1);
+    scene->has_size = code_index(codec, scene->has_size, 2);
+    CODE(codec, scene->center);
+    CODE(codec, scene->size);
+    CODE_LIST(codec, Obstacle, scene->obstacles, scene->obstacle_count, code_obstacle);
+    code_raster(codec, &scene->blocked);
+    code_raster(codec, &scene->floor);
+    CODE_LIST(codec, Light, scene->lights, scene->light_count, code_light);
+    scene->medium_levels = (int)code_index(codec, scene->medium_levels, INT32_MAX);
+    code_grid(codec, medium);
+    CODE_LIST(codec, GroupView, scene->groups, scene->group_count, code_group);
+    CODE_LIST(codec, FigureView, scene->figures, scene->figure_count, code_figure);
+}
+
+void put_scene(Text *out, const SceneView *scene, const Raster *medium) {
+    Arena arena = {0};
+    SceneView scene_copy = *scene;
+    Raster medium_copy = medium->cells ? *medium : (Raster){0};
+    code_scene(&(Codec){.out = out, .arena = &arena}, &scene_copy, &medium_copy);
+    arena_free(&arena);
+}
+
+bool get_scene(ByteReader *in, Arena *arena, SceneView *scene, Raster *medium) {
+    *scene = (SceneView){0};
+    *medium = (Raster){0};
+    code_scene(&(Codec){.in = in, .arena = arena}, scene, medium);
+    return !in->failed;
+}
+
+static void code_mark(Codec *codec, Mark *mark) {
+    mark->label = code_optional_text(codec, mark->label);
+    CODE(codec, mark->from);
+    CODE(codec, mark->to);
+    CODE(codec, mark->color);
+}
+
+static void code_marks(Codec *codec, FrameView *frame) {
+    CODE_LIST(codec, Mark, frame->marks, frame->mark_count, code_mark);
+}
+
+void put_marks(Text *out, const FrameView *frame) {
+    Arena arena = {0};
+    FrameView copy = *frame;
+    if (frame->mark_count) code_marks(&(Codec){.out = out, .arena = &arena}, &copy);
+    arena_free(&arena);
+}
+
+bool get_marks(ByteReader *in, Arena *arena, FrameView *frame) {
+    if (in->left) code_marks(&(Codec){.in = in, .arena = arena}, frame);
+    return !in->failed;
+}
