@@ -4,6 +4,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(render) \
+    X(plot) \
     X(run) \
     X(export) \
     X(check) \

@@ -79,3 +79,14 @@ void stroke_with(cairo_t *cr, int32_t color, double alpha, double width) {
     cairo_set_line_width(cr, width);
     cairo_stroke(cr);
 }
+
+void add_color_stop(cairo_pattern_t *pattern, double offset, int32_t color, double alpha) {
+    cairo_pattern_add_color_stop_rgba(pattern, offset, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                                      (color & 0xff) / 255.0, alpha);
+}
+
+void fill_with_pattern(cairo_t *cr, cairo_pattern_t *pattern) {
+    cairo_set_source(cr, pattern);
+    cairo_fill(cr);
+    cairo_pattern_destroy(pattern);
+}

@@ -39,3 +39,6 @@ void path_circle(cairo_t *cr, Point center, double radius);
 void path_line(cairo_t *cr, Point from, Point to);
 void fill_with(cairo_t *cr, int32_t color, double alpha);
 void stroke_with(cairo_t *cr, int32_t color, double alpha, double width);
+
+void add_color_stop(cairo_pattern_t *pattern, double offset, int32_t color, double alpha);
+void fill_with_pattern(cairo_t *cr, cairo_pattern_t *pattern); /* and destroys it */

@@ -21,6 +21,8 @@ typedef struct Palette {
 
 extern const Palette DARK_PALETTE, LIGHT_PALETTE;
 
+static inline bool palette_is_dark(const Palette *palette) { return (palette->page & 0xff) < 0x80; }
+
 /* `share` of the way from one colour to the other. */
 int32_t color_mix(int32_t from, int32_t to, double share);
 

@@ -57,7 +57,7 @@ static bool paint_raster(const Painter *painter, const Raster *raster, const Sha
 /* The floor keeps the order of its greys but not their strength, so that what stands on it shows. */
 static bool paint_floor(const Painter *painter) {
     const Palette *palette = painter->palette;
-    bool dark = (palette->field & 0xff) < 0x80;
+    bool dark = palette_is_dark(palette);
     int32_t black = dark ? 0x04060b : palette->obstacle_edge, white = dark ? 0x1c253b : palette->field;
     Shades shades;
     for (int grey = 0; grey < 256; grey++) shades[grey] = opaque(color_mix(black, white, grey / 255.0));

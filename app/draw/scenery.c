@@ -101,17 +101,6 @@ void paint_border(const Painter *painter) {
 
 /* ---- Lights ---- */
 
-static void add_stop(cairo_pattern_t *pattern, double offset, int32_t color, double alpha) {
-    cairo_pattern_add_color_stop_rgba(pattern, offset, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                                      (color & 0xff) / 255.0, alpha);
-}
-
-static void fill_with_pattern(cairo_t *cr, cairo_pattern_t *pattern) {
-    cairo_set_source(cr, pattern);
-    cairo_fill(cr);
-    cairo_pattern_destroy(pattern);
-}
-
 void paint_lights(const Painter *painter) {
     for (int i = 0; i < painter->scene->light_count; i++) {
         const Light *light = &painter->scene->lights[i];
@@ -119,7 +108,7 @@ void paint_lights(const Painter *painter) {
         Point at = place(painter, (double[3]){light->at[0], light->at[1], light->at[2]});
         double reach = 0.16 * painter->camera.field.width * clamp(sqrtf(light->intensity), 0.4, 1.8);
         cairo_pattern_t *glow = cairo_pattern_create_radial(at.x, at.y, 0, at.x, at.y, reach);
-        for (int stop = 0; stop <= 8; stop++) add_stop(glow, stop / 8.0, color, 0.5 * pow(1 - stop / 8.0, 3));
+        for (int stop = 0; stop <= 8; stop++) add_color_stop(glow, stop / 8.0, color, 0.5 * pow(1 - stop / 8.0, 3));
         path_circle(painter->cr, at, reach);
         fill_with_pattern(painter->cr, glow);
         double size = 5.5 * painter->unit;
@@ -204,8 +193,8 @@ static void paint_round(const Painter *painter, const Obstacle *obstacle) {
     }
     cairo_pattern_t *shine =
         cairo_pattern_create_radial(at.x - 0.35 * radius, at.y - 0.4 * radius, 0, at.x, at.y, radius + 0.01);
-    add_stop(shine, 0, color_mix(palette->obstacle, 0xffffff, 0.22), 1);
-    add_stop(shine, 1, color_mix(palette->obstacle, 0x000000, 0.25), 1);
+    add_color_stop(shine, 0, color_mix(palette->obstacle, 0xffffff, 0.22), 1);
+    add_color_stop(shine, 1, color_mix(palette->obstacle, 0x000000, 0.25), 1);
     fill_with_pattern(painter->cr, shine);
 }
 

@@ -17,6 +17,23 @@ double scale_share(Scale scale, double value) {
     return (value - scale.low) / (scale.high - scale.low);
 }
 
+Scale scale_padded(Scale scale, double share) {
+    if (!(scale.low <= scale.high)) scale.low = scale.high = scale.logarithmic;
+    double size = fmax(fabs(scale.low), fabs(scale.high));
+    if (scale.high - scale.low <= 1e-11 * size || size < 1e-300) { /* constant, but for rounding */
+        double half = size < 1e-300 ? 1 : 0.1 * size;
+        scale.low = scale.logarithmic ? scale.low / 2 : scale.low - half;
+        scale.high += half;
+        return scale;
+    }
+    if (scale.logarithmic) {
+        double factor = exp(fmin(share * (log(scale.high) - log(scale.low)), 10));
+        return (Scale){fmax(scale.low / factor, 1e-320), scale.high * factor, true};
+    }
+    double margin = share * (scale.high - scale.low);
+    return (Scale){scale.low - margin, scale.high + margin};
+}
+
 /* "2.5e-07" as "2.5×10⁻⁷", and a hyphen as a minus sign. */
 static NumberText typeset(const char *plain) {
     static const char *const RAISED[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};

@@ -28,6 +28,9 @@ Ticks ticks_for(Scale scale, double wanted);
 /* From 0 at the low end to 1 at the high. */
 double scale_share(Scale scale, double value);
 
+/* Widened at each end by a share of its length. One without length, or without values, is given some. */
+Scale scale_padded(Scale scale, double share);
+
 typedef struct Axes {
     Scale x, y;
     const char *x_title, *y_title; /* may be NULL */

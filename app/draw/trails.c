@@ -53,7 +53,7 @@ static void paint_group(const Painter *painter, int group, const GroupFrame *bef
     if (!before->id || !after->id) return;
     ColorBy color_by = look_color_by(painter->scene, group, after->led != NULL);
     Stroke stroke = {
-        .width = clamp(0.11 * agent_pixels(painter, group), 0.8, 1.7 * painter->unit),
+        .width = clamp(0.11 * agent_pixels(painter, group), painter->crowd[group] < 500 ? 1.2 : 0.8, 1.7 * painter->unit),
         .alpha = strength * clamp(1.6 / log10((double)painter->crowd[group] + 10), 0.3, 0.75),
         .color = palette_group(painter->palette, painter->scene, group),
     };
