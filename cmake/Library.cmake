@@ -23,6 +23,7 @@ list(FILTER plain_sources EXCLUDE REGEX "${wide_pattern}")
 
 add_library(throng_objects OBJECT ${plain_sources})
 target_link_libraries(throng_objects PRIVATE throng_base)
+throng_embed(throng_objects builtin_files "${PROJECT_SOURCE_DIR}/examples" *)
 set(objects $<TARGET_OBJECTS:throng_objects>)
 
 # The same list as SIMD_PATHS in src/base/simd.h.

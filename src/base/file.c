@@ -7,7 +7,21 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+static const char *without_builtin_prefix(const char *path) {
+    return strncmp(path, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) ? path : path + strlen(BUILTIN_PREFIX);
+}
+
+static const EmbeddedFile *find_builtin(const char *path) {
+    const char *name = without_builtin_prefix(path);
+    return name == path ? NULL : embedded_find(builtin_files, name);
+}
+
 bool file_read_bytes(const char *path, size_t limit, Location named_at, Text *out, Error *error) {
+    const EmbeddedFile *builtin = find_builtin(path);
+    if (builtin) {
+        text_add_bytes(out, builtin->bytes, builtin->size);
+        return !out->failed || fail_no_memory(error);
+    }
     FILE *file = fopen(path, "rb");
     if (!file) return fail_at(error, named_at, "cannot read `%s`: %s", path, strerror(errno));
     struct stat status;
@@ -62,16 +76,16 @@ bool file_read_text(const char *path, size_t limit, Location named_at, Text *out
 
 bool file_exists(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    return find_builtin(path) || (stat(path, &status) == 0 && !S_ISDIR(status.st_mode));
 }
 
 const char *path_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return slash ? slash + 1 : without_builtin_prefix(path);
 }
 
 char *path_beside(Arena *arena, const char *beside, const char *name) {
-    if (!beside || name[0] == '/') return arena_copy(arena, name);
+    if (!beside || name[0] == '/' || find_builtin(name)) return arena_copy(arena, name);
     return arena_printf(arena, "%.*s%s", (int)(path_base_name(beside) - beside), beside, name);
 }
 

@@ -25,3 +25,7 @@ typedef struct EmbeddedFile {
 } EmbeddedFile;
 
 const EmbeddedFile *embedded_find(const EmbeddedFile *files, const char *name);
+
+/* The examples. Every function above takes "builtin:NAME" for the one called NAME. */
+extern const EmbeddedFile builtin_files[];
+#define BUILTIN_PREFIX "builtin:"

@@ -127,6 +127,27 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b) {
 #endif
 }
 
+/* The least and greatest of the lanes in the mask, which must include the first. */
+WIDE_INLINE void wide_range(Mask mask, Wide value, float *least, float *greatest) {
+    Wide low = wide_pick(mask, value, wide(value[0]));
+#if defined WIDE_IS_avx512
+    *least = _mm512_reduce_min_ps(low), *greatest = _mm512_reduce_max_ps(low);
+#else
+    Wide high = low;
+#if LANES == 8
+#define WIDE_SWAP(v, by) __builtin_shufflevector(v, v, by, 1 ^ by, 2 ^ by, 3 ^ by, 4 ^ by, 5 ^ by, 6 ^ by, 7 ^ by)
+    low = wide_min(low, WIDE_SWAP(low, 4)), high = wide_max(high, WIDE_SWAP(high, 4));
+#elif LANES == 4
+#define WIDE_SWAP(v, by) __builtin_shufflevector(v, v, by, 1 ^ by, 2 ^ by, 3 ^ by)
+#endif
+#if LANES > 1
+    low = wide_min(low, WIDE_SWAP(low, 2)), high = wide_max(high, WIDE_SWAP(high, 2));
+    low = wide_min(low, WIDE_SWAP(low, 1)), high = wide_max(high, WIDE_SWAP(high, 1));
+#endif
+    *least = low[0], *greatest = high[0];
+#endif
+}
+
 WIDE_INLINE Wide wide_abs(Wide value) { return (Wide)((WideInt)value & INT32_MAX); }
 
 WIDE_INLINE Wide wide_sqrt(Wide value) {

@@ -1,0 +1,144 @@
+#include "base/csv.h"
+
+#include "base/file.h"
+#include "base/number.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_FILE_BYTES = 1 << 30, MAX_TITLE_ROWS = 100 };
+
+static const char *cell_text(const CsvRow *row, int column) {
+    return column >= 0 && column < row->count ? row->text.bytes + row->cells[column].offset : "";
+}
+
+static int find_cell(const CsvRow *row, const char *name) {
+    for (int column = 0; column < row->count; column++)
+        if (!strcasecmp(cell_text(row, column), name)) return column;
+    return -1;
+}
+
+static size_t line_end_length(const char *at) {
+    return at[0] == '\r' && at[1] == '\n' ? 2 : *at == '\r' || *at == '\n';
+}
+
+static bool take_line_end(Csv *csv) {
+    size_t length = line_end_length(csv->next);
+    if (length) csv->line++, csv->line_start = csv->next += length;
+    return length;
+}
+
+static size_t blank_length(const char *at) { return *at == ' ' ? 1 : !strncmp(at, "\u00a0", 2) ? 2 : 0; }
+
+static bool read_quoted(Csv *csv, Text *text, Location at, Error *error) {
+    for (csv->next++; csv->next[0] != '"' || csv->next[1] == '"';) {
+        if (!*csv->next) return fail_at(error, at, "this quote is never closed");
+        if (take_line_end(csv)) {
+            text_add(text, "\n");
+            continue;
+        }
+        text_add_bytes(text, csv->next, 1);
+        csv->next += *csv->next == '"' ? 2 : 1;
+    }
+    csv->next++;
+    return true;
+}
+
+static bool read_cell(Csv *csv, CsvRow *row, Error *error) {
+    while (blank_length(csv->next)) csv->next += blank_length(csv->next);
+    Location at = {csv->path, csv->line, (int)(csv->next - csv->line_start) + 1};
+    if (row->count == CSV_MAX_COLUMNS) return fail_at(error, at, "more than %d columns", CSV_MAX_COLUMNS);
+    row->cells[row->count++] = (CsvCell){row->text.length, at.line, at.column};
+    if (*csv->next == '"' && !read_quoted(csv, &row->text, at, error)) return false;
+    const char *start = csv->next, *end = start;
+    while (*csv->next && *csv->next != csv->separator && !line_end_length(csv->next))
+        if (blank_length(csv->next))
+            csv->next += blank_length(csv->next);
+        else
+            end = ++csv->next;
+    text_add_bytes(&row->text, start, (size_t)(end - start));
+    text_add_bytes(&row->text, "", 1);
+    return !row->text.failed || fail_no_memory(error);
+}
+
+/* Empty cells at the end of a row do not count, so a blank row has none. */
+static bool read_row(Csv *csv, CsvRow *row, Error *error) {
+    text_truncate(&row->text, 0);
+    row->count = 0;
+    for (;; csv->next++) {
+        if (!read_cell(csv, row, error)) return false;
+        if (*csv->next != csv->separator) break;
+    }
+    take_line_end(csv);
+    while (row->count && !cell_text(row, row->count - 1)[0]) row->count--;
+    return true;
+}
+
+static bool find_header(Csv *csv, char separator, const char *key) {
+    csv->separator = separator;
+    csv->next = csv->line_start = csv->file.bytes;
+    csv->line = 1;
+    while (*csv->next && csv->line <= MAX_TITLE_ROWS && read_row(csv, &csv->header, NULL))
+        if (find_cell(&csv->header, key) >= 0) return true;
+    return false;
+}
+
+static bool check_header(const Csv *csv, Error *error) {
+    for (int column = 0; column < csv->header.count; column++) {
+        const char *name = cell_text(&csv->header, column);
+        CsvCell cell = csv->header.cells[column];
+        if (name[0] && find_cell(&csv->header, name) != column)
+            return fail_at(error, ((Location){csv->path, cell.line, cell.column}), "duplicate column `%s`", name);
+    }
+    return true;
+}
+
+bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error) {
+    *csv = (Csv){.path = path, .file.memory = memory, .header.text.memory = memory, .row.text.memory = memory};
+    if (!file_read_text(path, MAX_FILE_BYTES, named_at, &csv->file, error)) return false;
+    for (const char *separator = ",;\t|"; *separator; separator++)
+        if (find_header(csv, *separator, key)) return check_header(csv, error);
+    if (csv->header.text.failed) return fail_no_memory(error);
+    return fail_at(error, ((Location){path, 1, 1}), "no header row names a column `%s`", key);
+}
+
+void csv_close(Csv *csv) {
+    text_free(&csv->file);
+    text_free(&csv->header.text);
+    text_free(&csv->row.text);
+}
+
+int csv_column(const Csv *csv, const char *name) { return find_cell(&csv->header, name); }
+
+bool csv_next(Csv *csv, bool *found, Error *error) {
+    for (*found = false; !*found && *csv->next;) {
+        if (!read_row(csv, &csv->row, error)) return false;
+        *found = csv->row.count && cell_text(&csv->row, 0)[0] != '#';
+    }
+    if (!*found || csv->row.count <= csv->header.count) return true;
+    return fail_at(error, csv_at(csv, csv->header.count), "this row has %d cells but the header has %d", csv->row.count,
+                   csv->header.count);
+}
+
+const char *csv_text(const Csv *csv, int column) { return cell_text(&csv->row, column); }
+
+Location csv_at(const Csv *csv, int column) {
+    CsvCell cell = csv->row.cells[column >= 0 && column < csv->row.count ? column : 0];
+    return (Location){csv->path, cell.line, cell.column};
+}
+
+bool csv_number(const Csv *csv, int column, double *value, Error *error) {
+    const char *text = csv_text(csv, column), *name = cell_text(&csv->header, column);
+    char plain[128] = "";
+    bool minus = !strncmp(text, "\u2212", 3);
+    if (strlen(text) < sizeof plain) memcpy(plain, text + 2 * minus, strlen(text) - 2 * minus);
+    if (minus) plain[0] = '-';
+    char *comma = strchr(plain, ',');
+    /* Only where semicolons separate the cells is "1,234" surely a fraction. */
+    bool ambiguous = comma && csv->separator != ';' && strlen(comma) == 4 && plain[plain[0] == '-'] != '0';
+    if (comma) *comma = '.';
+    if (number_parse(plain, value) && !ambiguous) return true;
+    if (ambiguous)
+        return fail_at(error, csv_at(csv, column), "`%s` could be a fraction or thousands; use a decimal point", text);
+    return fail_at(error, csv_at(csv, column), "`%s` must be a finite number, not `%.200s`", name, text);
+}

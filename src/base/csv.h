@@ -1,0 +1,41 @@
+/* Tables of numbers as people and spreadsheets save them: commas, semicolons with decimal commas, or tabs; quotes;
+ * a title above the header; blank rows; columns in any order and letter case. */
+#pragma once
+
+#include "base/text.h"
+
+enum { CSV_MAX_COLUMNS = 1024 };
+
+typedef struct CsvCell {
+    size_t offset; /* in its row's text */
+    int line, column;
+} CsvCell;
+
+typedef struct CsvRow {
+    Text text;
+    CsvCell cells[CSV_MAX_COLUMNS];
+    int count;
+} CsvRow;
+
+typedef struct Csv {
+    const char *path;
+    Text file;
+    const char *next, *line_start;
+    int line;
+    char separator;
+    CsvRow header, row;
+} Csv;
+
+/* The header is the first row that names the column `key`. Call csv_close whatever the result. */
+bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error);
+void csv_close(Csv *csv);
+
+/* A column's index, or -1. */
+int csv_column(const Csv *csv, const char *name);
+
+/* Moves to the next row that is not blank; `found` is false at the end. */
+bool csv_next(Csv *csv, bool *found, Error *error);
+
+const char *csv_text(const Csv *csv, int column);
+Location csv_at(const Csv *csv, int column);
+bool csv_number(const Csv *csv, int column, double *value, Error *error);

@@ -1,0 +1,178 @@
+#include "settings/bind.h"
+
+#include "base/suggest.h"
+
+#include <string.h>
+
+static const char *join_path(Arena *arena, const char *path, const char *key) {
+    return arena_printf(arena, "%s%s%s", path, path[0] ? "." : "", key);
+}
+
+/* Turns `node` into a map that holds its old value under `key`, or into an empty one without a key. */
+static bool wrap_in_map(const Reader *reader, Node *node, const char *key) {
+    Node *inner = node_new(reader->arena, NODE_SCALAR, node->at);
+    if (!inner) return fail_no_memory(reader->error);
+    node_assign(inner, node);
+    node_assign(node, &(Node){.type = NODE_MAP, .text = "", .at = node->at});
+    if (key) node_add(node, key, inner);
+    return true;
+}
+
+static const Schema *choose_kind(const Setting *setting, const Node *node, Error *error) {
+    const Node *kind = node_child(node->type == NODE_MAP ? node : NULL, "kind");
+    const char *name = kind ? kind->text : setting->type == SETTING_PARTS ? node->key : setting->fallback;
+    const Schema *schema = name ? setting_kind(setting, name) : NULL;
+    if (schema) return schema;
+    Suggestion suggestion = {.typed = name ? name : ""};
+    for (const Schema *const *known = setting->kinds; *known; known++) suggestion_offer(&suggestion, (*known)->name);
+    fail_at(error, kind ? kind->at : node->key_at, "unknown kind `%s` in `%s`", suggestion.typed, setting->name);
+    suggestion_append(&suggestion, error);
+    if (!kind && !suggestion_is_close(&suggestion)) error_append(error, " (under a name of your own, add `kind`)");
+    return NULL;
+}
+
+const Schema *settings_expand(const Reader *reader, const Setting *setting, Node *node) {
+    if (node_is_null(node) && !wrap_in_map(reader, node, NULL)) return NULL;
+    bool names_kind = setting->kinds && node->type == NODE_SCALAR &&
+                      (setting->type != SETTING_PARTS || setting_kind(setting, node->text));
+    if (names_kind && !wrap_in_map(reader, node, "kind")) return NULL;
+    const Schema *schema = setting->kinds ? choose_kind(setting, node, reader->error) : setting->schema;
+    if (!schema || node->type == NODE_MAP) return schema;
+    if (schema_shorthand(schema)) return wrap_in_map(reader, node, schema_shorthand(schema)) ? schema : NULL;
+    fail_at(reader->error, node->at, "`%s` must be a map of settings, not %s", node->key ? node->key : setting->name,
+            node_describe(node));
+    return NULL;
+}
+
+static bool bind_map(const Reader *reader, const Setting *of, const Part *part, Node *map);
+
+/* `config` is where a section stands; NULL makes a new struct. */
+static bool bind_part(const Reader *reader, const Setting *setting, Node *node, const char *owner, const char *name,
+                      void *config, Part *part) {
+    const Schema *schema = settings_expand(reader, setting, node);
+    if (!schema) return false;
+    *part = (Part){name, name ? join_path(reader->arena, owner, name) : NULL, schema,
+                   config ? config : arena_alloc(reader->arena, 1, schema->size), node};
+    return part->path && part->config ? bind_map(reader, setting, part, node) : fail_no_memory(reader->error);
+}
+
+static bool check_entry_name(const Node *entry, Error *error) {
+    if (entry->key[0] && !strchr(entry->key, '.') && strlen(entry->key) < MAX_KEY_BYTES) return true;
+    return fail_at(error, entry->key_at, "a name must have 1 to %d bytes and no `.`, which separates paths: `%.300s`",
+                   MAX_KEY_BYTES - 1, entry->key);
+}
+
+static bool bind_parts(const Reader *reader, const Setting *setting, Node *node, const char *owner, Parts *parts) {
+    NodeType type = setting->type == SETTING_LIST ? NODE_LIST : NODE_MAP;
+    if (node_is_null(node)) node->type = type;
+    if (node->type != type)
+        return fail_at(reader->error, node->at, "`%s` must be %s, not %s", setting->name,
+                       type == NODE_LIST ? "a list" : "a map from names to settings", node_describe(node));
+    for (const char *const *name = setting->implied; name && *name; name++)
+        if (!node_child(node, *name) && !node_add(node, *name, node_new(reader->arena, NODE_MAP, node->at)))
+            return fail_no_memory(reader->error);
+    const char *path = join_path(reader->arena, owner, setting->name);
+    *parts = (Parts){ARENA_NEW(reader->arena, Part, node->count), 0};
+    if (!path || !parts->items) return fail_no_memory(reader->error);
+    FOR_CHILDREN (entry, node) {
+        if (type == NODE_MAP && !check_entry_name(entry, reader->error)) return false;
+        const char *name = type == NODE_MAP ? entry->key : arena_printf(reader->arena, "%d", parts->count);
+        if (!bind_part(reader, setting, entry, path, name, NULL, &parts->items[parts->count++])) return false;
+    }
+    return true;
+}
+
+static bool bind_container(const Reader *reader, const Setting *setting, const Part *owner, Node *map) {
+    Node *node = node_child(map, setting->name);
+    if (setting->type == SETTING_PART && !setting->fallback && (!node || node_is_null(node))) return true;
+    if (!node) {
+        if (!(node = node_new(reader->arena, NODE_SCALAR, part_at(owner, "")))) return fail_no_memory(reader->error);
+        node->key = setting->name;
+    }
+    void *field = setting_field(setting, owner->config);
+    if (setting->type == SETTING_SECTION)
+        return bind_part(reader, setting, node, owner->path, setting->name, field, &(Part){0});
+    if (setting->type == SETTING_PART) return bind_part(reader, setting, node, owner->path, setting->name, NULL, field);
+    return bind_parts(reader, setting, node, owner->path, field);
+}
+
+/* Values are read in the order written, so that a later key overrides what an earlier one spread. */
+static bool bind_map(const Reader *reader, const Setting *of, const Part *part, Node *map) {
+    FOR_SETTINGS (setting, part->schema)
+        if (!setting_is_container(setting) && !value_read(reader, part->schema, setting, NULL, part->config))
+            return false;
+    FOR_CHILDREN (node, map) {
+        if (of->kinds && !strcmp(node->key, "kind")) continue;
+        const Setting *setting = schema_find(part->schema, node->key, part->path, node->key_at, reader->error);
+        if (!setting) return false;
+        if (strcmp(node->key, setting->name) != 0 && node_child(map, setting->name))
+            return fail_at(reader->error, node->key_at, "duplicate key `%s`: `%s` is the same", node->key,
+                           setting->name);
+        node->key = setting->name;
+        if (!setting_is_container(setting) && !value_read(reader, part->schema, setting, node, part->config))
+            return false;
+    }
+    FOR_SETTINGS (setting, part->schema) {
+        if (setting_is_container(setting) && !bind_container(reader, setting, part, map)) return false;
+        if (setting->required && !value_is_set(setting, part->config))
+            return fail_at(reader->error, part_at(part, ""), "`%s` needs `%s` (%s)", part->path, setting->name,
+                           setting->help);
+    }
+    return true;
+}
+
+bool settings_bind(const Reader *reader, const Schema *schema, Node *root, Part *bound) {
+    return bind_part(reader, &(Setting){.name = schema->name, .schema = schema}, root, "", "", NULL, bound);
+}
+
+typedef struct Resolver {
+    Arena *arena;
+    FileRenamer *rename;
+    void *context;
+} Resolver;
+
+static Node *resolve_map(const Resolver *resolver, const Schema *schema, const void *config, bool with_kind);
+
+static Node *resolve_parts(const Resolver *resolver, const Setting *setting, const Parts *parts) {
+    bool named = setting->type == SETTING_PARTS;
+    Node *node = node_new(resolver->arena, named ? NODE_MAP : NODE_LIST, (Location){0});
+    for (const Part *part = parts->items; part < parts->items + parts->count; part++) {
+        if (setting_implies(setting, part->name) && !part->node->count) continue;
+        bool with_kind = setting->kinds && !(named && !strcmp(part->name, part->schema->name));
+        const char *key = named ? arena_copy(resolver->arena, part->name) : NULL;
+        if ((named && !key) || !node_add(node, key, resolve_map(resolver, part->schema, part->config, with_kind)))
+            return NULL;
+    }
+    return node;
+}
+
+static Node *resolve_setting(const Resolver *resolver, const Setting *setting, const void *config) {
+    const void *field = setting_field(setting, config);
+    const Part *part = field;
+    switch (setting->type) {
+    case SETTING_SECTION: return resolve_map(resolver, setting->schema, field, false);
+    case SETTING_PART: return resolve_map(resolver, part->schema, part->config, setting->kinds);
+    case SETTING_PARTS:
+    case SETTING_LIST: return resolve_parts(resolver, setting, field);
+    case SETTING_FILE:
+        return node_scalar(resolver->arena, resolver->rename(resolver->context, *(const char *const *)field),
+                           (Location){0});
+    default: return value_write(resolver->arena, setting, config);
+    }
+}
+
+static Node *resolve_map(const Resolver *resolver, const Schema *schema, const void *config, bool with_kind) {
+    Node *map = node_new(resolver->arena, NODE_MAP, (Location){0});
+    if (with_kind && !node_add(map, "kind", node_scalar(resolver->arena, schema->name, (Location){0}))) return NULL;
+    FOR_SETTINGS (setting, schema) {
+        if (setting->spread || !value_is_set(setting, config)) continue;
+        Node *value = resolve_setting(resolver, setting, config);
+        bool says_nothing = value && !value->count && setting_is_container(setting) && setting->type != SETTING_PART;
+        if (!says_nothing && !node_add(map, setting->name, value)) return NULL;
+    }
+    return map;
+}
+
+Node *settings_resolve(Arena *arena, const Part *bound, FileRenamer *rename, void *context) {
+    return resolve_map(&(Resolver){arena, rename, context}, bound->schema, bound->config, false);
+}

@@ -1,0 +1,121 @@
+#include "settings/node.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+Node *node_new(Arena *arena, NodeType type, Location at) {
+    Node *node = ARENA_NEW(arena, Node, 1);
+    if (node) *node = (Node){.type = type, .text = "", .at = at, .key_at = at};
+    return node;
+}
+
+Node *node_scalar(Arena *arena, const char *text, Location at) {
+    Node *node = text ? node_new(arena, NODE_SCALAR, at) : NULL;
+    return node && (node->text = arena_copy(arena, text)) ? node : NULL;
+}
+
+Node *node_number(Arena *arena, double value, Location at) { return node_scalar(arena, number_text(value).text, at); }
+
+typedef struct Copier {
+    Arena *arena;
+    const char *file, *file_copy; /* most nodes name the same file as the one before */
+} Copier;
+
+static bool copy_location(Copier *copier, Location *at) {
+    if (!at->file) return true;
+    if (at->file != copier->file) {
+        copier->file = at->file;
+        copier->file_copy = arena_copy(copier->arena, at->file);
+    }
+    at->file = copier->file_copy;
+    return at->file;
+}
+
+static Node *copy_with(Copier *copier, const Node *node) {
+    Node *copy = node_scalar(copier->arena, node->text, node->at);
+    if (!copy) return NULL;
+    copy->type = node->type, copy->quoted = node->quoted, copy->key_at = node->key_at;
+    if (!copy_location(copier, &copy->at) || !copy_location(copier, &copy->key_at)) return NULL;
+    FOR_CHILDREN (child, node) {
+        const char *key = child->key ? arena_copy(copier->arena, child->key) : NULL;
+        if ((child->key && !key) || !node_add(copy, key, copy_with(copier, child))) return NULL;
+    }
+    return copy;
+}
+
+Node *node_copy(Arena *arena, const Node *node) { return node ? copy_with(&(Copier){.arena = arena}, node) : NULL; }
+
+Node *node_add(Node *parent, const char *key, Node *child) {
+    if (!parent || !child) return NULL;
+    child->key = key;
+    child->next = NULL;
+    *(parent->last ? &parent->last->next : &parent->first) = child;
+    parent->last = child;
+    parent->count++;
+    return child;
+}
+
+void node_remove(Node *parent, const Node *child) {
+    Node **link = &parent->first, *before = NULL;
+    while (*link != child) before = *link, link = &before->next;
+    *link = child->next;
+    if (parent->last == child) parent->last = before;
+    parent->count--;
+}
+
+void node_assign(Node *node, const Node *value) {
+    Node place = *node;
+    *node = *value;
+    node->key = place.key, node->key_at = place.key_at, node->next = place.next;
+}
+
+Node *node_child(const Node *parent, const char *key) {
+    if (!parent) return NULL;
+    int index = path_index(key);
+    FOR_CHILDREN (child, parent)
+        if (parent->type == NODE_LIST ? index-- == 0 : !strcmp(child->key, key)) return child;
+    return NULL;
+}
+
+Location node_locate(const Node *node, const char *path) {
+    if (!node) return (Location){0};
+    char key[MAX_KEY_BYTES];
+    const char *rest = path_next(path, key);
+    const Node *child = node_child(node, key);
+    if (!child) return node->key ? node->key_at : node->at;
+    return rest ? node_locate(child, rest) : child->at;
+}
+
+bool node_is_null(const Node *node) {
+    if (node->type != NODE_SCALAR || node->quoted) return false;
+    return !node->text[0] || !strcmp(node->text, "~") || !strcasecmp(node->text, "null");
+}
+
+const char *node_describe(const Node *node) {
+    return node->type == NODE_LIST ? "a list" : node->type == NODE_MAP ? "a map" : "a single value";
+}
+
+const char *american_spelling(const char *word) {
+    static const char *const pairs[][2] = {
+        {"behaviours", "behaviors"}, {"neighbours", "neighbors"}, {"centre", "center"},
+        {"colour", "color"},         {"colour_by", "color_by"},   {"polarisation", "polarization"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (!strcmp(word, pairs[i][0])) return pairs[i][1];
+    return word;
+}
+
+const char *path_next(const char *path, char key[MAX_KEY_BYTES]) {
+    size_t length = strcspn(path, ".");
+    snprintf(key, MAX_KEY_BYTES, "%.*s", (int)length, path);
+    return path[length] ? path + length + 1 : NULL;
+}
+
+int path_index(const char *key) {
+    size_t digits = strspn(key, "0123456789");
+    return digits && digits < 10 && !key[digits] ? (int)strtol(key, NULL, 10) : -1;
+}

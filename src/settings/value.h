@@ -1,0 +1,25 @@
+/* Single values: from a node to a setting's field, and back. */
+#pragma once
+
+#include "settings/setting.h"
+
+/* What a value is read with. */
+typedef struct Reader {
+    Arena *arena;         /* holds what the fields point to */
+    const char *scenario; /* the file that other files are found beside */
+    Error *error;
+} Reader;
+
+/* Stores `node` in the setting's field of `config`; with NULL or a null, the default. Fields may point into `node`. */
+bool value_read(const Reader *reader, const Schema *schema, const Setting *setting, const Node *node, void *config);
+
+size_t value_size(const Setting *setting); /* of its field */
+bool value_is_set(const Setting *setting, const void *config);
+
+/* A value that is set, as a node. NULL if memory ran out. */
+Node *value_write(Arena *arena, const Setting *setting, const void *config);
+
+/* For the owners of node settings. A number may be a constant expression; errors call it `what`. */
+bool value_number(const Memory *memory, const Node *node, const char *what, double *number, Error *error);
+bool value_vector(const Memory *memory, const Node *node, const char *what, Vector *vector, Error *error);
+bool value_color(const char *text, int32_t *color);
