@@ -1,0 +1,72 @@
+/* What behaviours share: their common settings, and asking for sums over neighbours. */
+#pragma once
+
+#include "agents/component.h"
+
+/* The first member of every behaviour's struct, unless that is a Rule. */
+typedef struct Behavior {
+    double weight;
+} Behavior;
+
+/* A behaviour that looks at other agents. */
+typedef struct Sighted {
+    Behavior behavior;
+    double radius, view;
+} Sighted;
+
+/* One that looks at its own group, unless told otherwise. */
+typedef struct Rule {
+    Sighted sighted;
+    const Node *groups;
+} Rule;
+
+extern const Schema behavior_schema, sighted_schema, rule_schema;
+
+typedef enum Sum { SUM_COUNT, SUM_OFFSET, SUM_VELOCITY, SUM_INVERSE, SUM_LAW, SUM_KINDS } Sum;
+#define WANT(sum) (1U << (sum))
+
+typedef struct Block Block;
+
+/* Any other sum: it adds a block's candidates to the request's SUM_LAW rows. See agents/pairs_wide.h. */
+typedef void PairLaw(const Request *request, const Block *block);
+
+/* Agents nearer than this are on one spot, and have no direction to one another. */
+#define COINCIDENT 1e-15f
+
+/* Sums over each agent's neighbours, which a tile holds as rows. Behaviours that ask alike share one request. */
+struct Request {
+    unsigned wanted;
+    float radius;
+    float view_cosine; /* of half the field of view; below -1 for all round */
+    bool *watches;     /* for each group */
+    PairLaw *law;
+    const void *law_context;
+    int law_rows;
+
+    int rows[SUM_KINDS]; /* where each sum starts */
+    Request *next;       /* of the group's, widest first */
+};
+
+/* The requests that look at one group, widest first: each sifts the candidates for the next. */
+typedef struct Watch {
+    const Group *watched;
+    const Request **requests;
+    int count;
+    struct Watch *next;
+} Watch;
+
+/* For `configure`. Fills in the radius and view of a request that watches no group yet; the radius may be NaN. */
+bool request_begin(const Component *behavior, Request *request, Error *error);
+bool request_watch(const Component *behavior, Request *request, const Group *group, Location at, Error *error);
+
+/* Both of those, for a Rule. */
+bool request_for_rule(const Component *behavior, unsigned wanted, Request *request, Error *error);
+
+/* Enters a request in the group's plan, and gives the one to read the sums from. */
+bool request_submit(const Component *behavior, Request request, const Request **submitted, Error *error);
+
+/* Asks, like `of`, for the count of neighbours that are on the very same spot. */
+bool request_coincident(const Component *behavior, Request of, const Request **submitted, Error *error);
+
+/* After `configure`: lays out each group's rows and watches, and chooses its cells. */
+bool requests_plan(Stage *stage, Error *error);

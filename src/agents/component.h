@@ -1,0 +1,108 @@
+/* Obstacles, layers (such as the medium), bodies, devices and behaviours are all components: a setting table and
+ * some hooks, any of which may be NULL. The world calls each hook on every component, in the stage's order. */
+#pragma once
+
+#include "agents/stage.h"
+#include "base/text.h"
+
+typedef struct Tile Tile;
+typedef struct Measure Measure;
+
+/* Lists end with a NULL name. */
+typedef struct MeasureKind {
+    const char *name, *help;
+    bool (*compute)(const Measure *measure, double *value, Error *error);
+    /* Whether a scenario without a `measures` list gets it. NULL: never. */
+    bool (*suits)(const Measure *measure);
+    /* What the scenario would need for it to mean anything, such as "a `sight`", or NULL. May be NULL. */
+    const char *(*lacks)(const Measure *measure);
+} MeasureKind;
+
+/* A measure of something: of a group or a target, or one that a component offers. */
+struct Measure {
+    const MeasureKind *kind;
+    Stage *stage;
+    Group *group;
+    const Target *target;
+    Component *owner;
+    int64_t detail; /* the owner's to use */
+};
+
+static inline bool measure_always_suits(const Measure *measure) { return measure; }
+
+typedef struct ComponentKind {
+    /* Its struct holds the settings, and after them whatever else the component keeps. */
+    Schema schema;
+    bool on_lattice;    /* a body whose agents are not columns: the world neither places, sorts nor moves them */
+    double usual_dt;    /* a body's, for a scenario that gives none; 0 has no opinion */
+    double usual_sight; /* a body's, for a group that gives none */
+    size_t agent_bytes; /* beyond its columns, for telling early that a run cannot fit */
+
+    /* Once: add columns, read files. Then `configure`: after that, and after every change of a live setting, to check
+     * settings, look up names and ask for sums. `throng check` stops here, so neither may do work that grows with
+     * the number of agents or cells. */
+    bool (*attach)(Component *component, Error *error);
+    bool (*configure)(Component *component, Error *error);
+    /* Once, before any agent is placed. */
+    bool (*start)(Component *component, Error *error);
+    /* Once, when all agents and targets are in place. */
+    bool (*ready)(Component *component, Error *error);
+    /* The group's agents from `first` on are new, and have been placed. */
+    bool (*welcome)(Component *component, size_t first, Error *error);
+    /* The group's agents for which `removed` is true are about to go. */
+    bool (*dismiss)(Component *component, const bool *removed, Error *error);
+
+    /* A step. `sense` sees the state as the step began, with the groups that need it sorted. `run` steers or moves
+     * one tile of a group, on any thread. `resolve` sees the moved agents, and the new step and time. */
+    bool (*sense)(Component *component, Error *error);
+    void (*run)(const Component *component, const Tile *tile);
+    bool (*resolve)(Component *component, Error *error);
+
+    bool (*finish)(Component *component, Error *error);
+    void (*release)(Component *component); /* even if `attach` never ran */
+
+    /* A lattice body's number of walkers. */
+    size_t (*count_walkers)(const Component *component);
+
+    /* Of the state that is not in columns. It is added to the others'. */
+    uint64_t (*digest)(const Component *component);
+
+    /* Named GROUP.NAME, or for a layer LAYER.NAME; they come before the general ones. `find_measure` is for names
+     * that no table can list: it sets `kind` and `detail` if it knows the name. */
+    const MeasureKind *measures;
+    void (*find_measure)(Component *component, const char *name, Measure *measure);
+
+    /* Each adds to a view, and gives false if memory ran out. `order` is NULL, or the places of the group's agents in
+     * the order that the frame lists them. Its figures have their places from `first_figure` on. */
+    size_t (*count_figures)(const Component *component);
+    bool (*describe_scene)(const Component *component, Arena *arena, SceneView *scene);
+    bool (*describe_frame)(Component *component, const uint32_t *order, Arena *arena, FrameView *frame);
+    void (*describe_agent)(Component *component, size_t agent, Text *out);
+} ComponentKind;
+
+struct Component {
+    const ComponentKind *kind;
+    const Part *part;
+    void *self; /* the part's struct */
+    Stage *stage;
+    Group *group;         /* NULL for an obstacle or a layer */
+    RandomKey random;     /* its own draws, keyed by its path */
+    const double *weight; /* a behaviour's */
+    int first_figure;     /* its place among the scene's figures */
+};
+
+#define FOR_COMPONENTS(component, stage)                                                                               \
+    for (Component *component = (stage)->components; component < (stage)->components + (stage)->component_count;       \
+         component++)
+
+/* A behaviour of weight 0 neither senses, runs nor resolves. */
+static inline bool component_is_active(const Component *component) {
+    return !component->weight || *component->weight != 0;
+}
+
+static inline size_t group_size(const Group *group) {
+    return group->body->kind->on_lattice ? group->body->kind->count_walkers(group->body) : group->count;
+}
+
+/* The first component of a kind in a group, or with a NULL group among the layers. NULL if there is none. */
+Component *stage_component(const Stage *stage, const Group *group, const char *kind);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "settings/setting.h"
+
+/* Lays out a Look (base/view.h), for whatever can be drawn. */
+extern const Schema look_schema;

@@ -1,0 +1,60 @@
+/* The world as its components see it. */
+#pragma once
+
+#include "agents/group.h"
+#include "base/random.h"
+#include "settings/setting.h"
+#include "space/space.h"
+
+enum { MAX_AGENTS = 2000000000 };
+
+/* Points that move as the scenario says. They are up to date for the stage's time. */
+typedef struct Target {
+    const char *name;
+    Look look;
+    size_t count;
+    double (*position)[3], (*velocity)[3];
+} Target;
+
+/* A file that a component read besides those that its settings name, and the name for its copy in a run directory. */
+typedef struct ExtraInput {
+    const char *path, *copy_name;
+    struct ExtraInput *next;
+} ExtraInput;
+
+struct Stage {
+    const Memory *memory;
+    Log log;
+    FileAccess access;
+    Simd simd;
+    int threads;
+    Arena arena; /* lasts as long as the world */
+    Arena plan;  /* emptied before each round of `configure` */
+
+    uint64_t seed;
+    int64_t step; /* completed so far */
+    double time, dt;
+    uint32_t next_id;
+
+    Space space;
+    Group *groups;
+    int group_count;
+    Target *targets;
+    int target_count;
+    Component *components; /* obstacles, layers, then each group's body, devices and behaviours */
+    int component_count;
+    ExtraInput *extra_inputs;
+};
+
+#define FOR_GROUPS(group, stage)                                                                                       \
+    for (Group *group = (stage)->groups; group < (stage)->groups + (stage)->group_count; group++)
+
+/* NULL if there is none. */
+Group *stage_group(const Stage *stage, const char *name);
+Target *stage_target(const Stage *stage, const char *name);
+
+/* Looks up the name in `node`. Pass NULL for a kind that is not allowed; of the others, one is set and one NULL. */
+bool stage_find(const Stage *stage, const Node *node, Group **group, Target **target, Error *error);
+
+/* Checks that a vector setting has a number for each of the world's axes. */
+bool stage_check_vector(const Stage *stage, Vector vector, Location at, Error *error);

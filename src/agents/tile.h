@@ -1,0 +1,26 @@
+/* A run of one group's agents, short enough that its sums and steering stay in the cache between components. */
+#pragma once
+
+#include "agents/behavior.h"
+
+enum { TILE_AGENTS = 256, ROW_FLOATS = TILE_AGENTS + MAX_LANES };
+
+struct Tile {
+    const Group *group;
+    size_t begin; /* its first agent's place in the group; a multiple of TILE_AGENTS */
+    int count;
+    float *steering[3];
+    float *sums;
+};
+
+static inline float *tile_row(const Tile *tile, const Request *request, Sum sum, int offset) {
+    return tile->sums + (size_t)(request->rows[sum] + offset) * ROW_FLOATS;
+}
+
+/* Fills the tile's sums, which must be zero, for a list of watches. All groups concerned must be sorted. */
+typedef void SumNeighbors(const Tile *tile, const Watch *watches);
+SumNeighbors SIMD_VARIANTS(sum_neighbors);
+
+/* Whether the tile's steering and next state are all within LARGEST_STATE. */
+typedef bool CheckTile(const Tile *tile);
+CheckTile SIMD_VARIANTS(tile_is_finite);

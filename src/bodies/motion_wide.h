@@ -1,0 +1,66 @@
+/* The last part of every continuous body's move: faults, obstacles and the world's edges. */
+#pragma once
+
+#include "agents/tile_wide.h"
+
+typedef struct Motion {
+    WideVector position, velocity;
+} Motion;
+
+/* The lanes whose path may meet an obstacle or a wall, or leave a wrapped box. */
+WIDE_INLINE Mask may_meet_something(const Space *space, WideVector from, WideVector to, float radius, int dimensions) {
+    const Box *box = &space->box;
+    Mask near = {0};
+    if (box->edges != EDGES_OPEN) {
+        float margin = box->edges == EDGES_WALLS ? radius : 0;
+        near = (to.x < box->low[0] + margin) | (to.x >= box->high[0] - margin) | (to.y < box->low[1] + margin) |
+               (to.y >= box->high[1] - margin);
+        if (dimensions == 3) near |= (to.z < box->low[2] + margin) | (to.z >= box->high[2] - margin);
+    }
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
+        WideVector offset = vector_between(box, vector_from(solid->center), from), step = vector_subtract(to, from);
+        near |= (wide_abs(offset.x) - wide_abs(step.x) <= 1.001f * solid->reach[0] + radius) &
+                (wide_abs(offset.y) - wide_abs(step.y) <= 1.001f * solid->reach[1] + radius) &
+                (wide_abs(offset.z) - wide_abs(step.z) <= 1.001f * solid->reach[2] + radius);
+    }
+    return near;
+}
+
+static inline void sweep_lanes(const Tile *tile, int at, unsigned lanes, Impact impact, Motion *motion) {
+    const Stage *stage = tile->group->stage;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        float position[3], velocity[3], step[3];
+        vector_read(tile->group->position, tile->begin + at + lane, position);
+        vector_get_lane(&motion->velocity, lane, velocity);
+        FOR_AXES (axis, 3) step[axis] = velocity[axis] * (float)stage->dt;
+        space_sweep(&stage->space, position, step, tile->group->radius, impact, velocity);
+        vector_set_lane(&motion->position, lane, position);
+        vector_set_lane(&motion->velocity, lane, velocity);
+    }
+}
+
+WIDE_INLINE Mask motors_work(const Tile *tile, int at) {
+    const Group *group = tile->group;
+    if (!group->fault_column) return ~(Mask){0};
+    return (wide_load_int(group_words(group, group->fault_column) + tile->begin + at) & FAULT_MOTORS) == 0;
+}
+
+/* Where a block gets to in one step at `velocity`, and its velocity there. */
+WIDE_INLINE Motion travel(const Tile *tile, int at, WideVector velocity, Impact impact, int dimensions) {
+    const Stage *stage = tile->group->stage;
+    velocity = vector_keep(motors_work(tile, at), velocity);
+    WideVector from = tile_position(tile, at, dimensions);
+    Motion motion = {vector_add(from, vector_scale(velocity, wide((float)stage->dt))), velocity};
+    if (dimensions == 2) motion.position.z = motion.velocity.z = wide(0);
+    Mask near = may_meet_something(&stage->space, from, motion.position, tile->group->radius, dimensions);
+    if (!wide_any(near)) return motion;
+    Motion swept = motion;
+    sweep_lanes(tile, at, wide_bits(near & tile_agents(tile, at)), impact, &swept);
+    return swept;
+}
+
+WIDE_INLINE void store_motion(const Tile *tile, int at, Motion motion, int dimensions) {
+    vector_store(tile->group->next_position, tile->begin + at, motion.position, dimensions);
+    vector_store(tile->group->next_velocity, tile->begin + at, motion.velocity, dimensions);
+}

@@ -1,0 +1,133 @@
+#include "space/cells.h"
+
+/* Runs this short are quicker to scan than to narrow; reaches this short, quicker to walk than to leap through. */
+enum { FEW_POINTS = 8, FEW_ROWS = 8 };
+
+/* The cells within reach along one axis: two runs where the reach crosses a wrapped edge. */
+typedef struct Reach {
+    int count;
+    int32_t first[2], last[2];
+} Reach;
+
+static inline Reach reach_along(const CellIndex *index, int a, float low, float high, float radius, bool *wraps) {
+    const Box *box = index->box;
+    const CellAxis *axis = &index->axes[a];
+    /* Room for the rounding of offsets and their squares. */
+    radius = radius * (1 + 1e-5f) + 1e-18f;
+    if (box->edges != EDGES_WRAP || (low - radius > box->low[a] && high + radius < box->high[a]))
+        return (Reach){1, {cell_along(axis, low - radius)}, {cell_along(axis, high + radius)}};
+
+    *wraps = true;
+    radius += 1e-6f * (box->size[a] + fabsf(box->center[a]));
+    low -= radius, high += radius;
+    Reach whole = {1, {(int32_t)axis->lowest}, {(int32_t)axis->highest}};
+    if (!(high - low < box->size[a])) return whole;
+    int32_t lower_last = cell_along(axis, low <= box->low[a] ? high : high - box->size[a]);
+    int32_t upper_first = cell_along(axis, low <= box->low[a] ? low + box->size[a] : low);
+    return upper_first <= lower_last ? whole : (Reach){2, {whole.first[0], upper_first}, {lower_last, whole.last[0]}};
+}
+
+/* The first point of the span whose key is at least `key`. */
+static uint32_t first_from(const CellIndex *index, Span span, uint64_t key) {
+    while (span.begin < span.end) {
+        uint32_t middle = span.begin + (span.end - span.begin) / 2;
+        if (key_of_point(index, index->position, middle) < key)
+            span.begin = middle + 1;
+        else
+            span.end = middle;
+    }
+    return span.begin;
+}
+
+static Span bucket_points(const CellIndex *index, const int32_t cell[3]) {
+    uint32_t bucket = bucket_of_cell(index, cell);
+    return (Span){index->starts[bucket], index->starts[bucket + 1]};
+}
+
+static bool is_in_window(const CellIndex *index, int a, int32_t first, int32_t last) {
+    return first >= index->axes[a].first && last - index->axes[a].first < index->axes[a].buckets;
+}
+
+/* Joins runs that touch. When there is no room for another, the last grows: extra points do no harm. */
+static inline void add_span(Spans *spans, Span span) {
+    if (span.begin == span.end) return;
+    Span *previous = spans->count ? &spans->items[spans->count - 1] : NULL;
+    if (!previous || (span.begin > previous->end && spans->count < MAX_SPANS))
+        spans->items[spans->count++] = span;
+    else if (span.end > previous->end)
+        previous->end = span.end;
+}
+
+static void add_row(const CellIndex *index, const Reach *across, int32_t y, int32_t z, Spans *spans) {
+    for (int run = 0; run < across->count; run++) {
+        int32_t first[3] = {across->first[run], y, z}, last[3] = {across->last[run], y, z};
+        Span low = bucket_points(index, first), high = bucket_points(index, last), span = {low.begin, high.end};
+        if (low.end - low.begin > FEW_POINTS) span.begin = first_from(index, low, cell_key(index, first));
+        if (high.end - high.begin > FEW_POINTS) span.end = first_from(index, high, cell_key(index, last) + 1);
+        add_span(spans, span);
+    }
+}
+
+/* The next row (axis 1) or layer (axis 2) from `cell` on that is worth a visit; a long reach leaps the empty ones. */
+static int32_t next_along(const CellIndex *index, int a, const int32_t cell[3], int32_t last) {
+    if (last - cell[a] < FEW_ROWS) return cell[a];
+    uint32_t point = first_from(index, bucket_points(index, cell), cell_key(index, cell));
+    if (point == index->count) return last + 1;
+    int32_t found[3];
+    cell_of_point(index, index->position, point, found);
+    return a == 1 && found[2] != cell[2] ? last + 1 : found[a];
+}
+
+static void add_layer(const CellIndex *index, const Reach reach[3], int32_t z, Spans *spans) {
+    for (int run = 0; run < reach[1].count; run++) {
+        int32_t cell[3] = {(int32_t)index->axes[0].lowest, reach[1].first[run], z}, last = reach[1].last[run];
+        for (; (cell[1] = next_along(index, 1, cell, last)) <= last; cell[1]++)
+            add_row(index, &reach[0], cell[1], z, spans);
+    }
+}
+
+static void search_anywhere(const CellIndex *index, const Reach reach[3], Spans *spans) {
+    for (int run = 0; run < reach[2].count; run++) {
+        int32_t cell[3] = {(int32_t)index->axes[0].lowest, (int32_t)index->axes[1].lowest, reach[2].first[run]};
+        for (int32_t last = reach[2].last[run]; (cell[2] = next_along(index, 2, cell, last)) <= last; cell[2]++)
+            add_layer(index, reach, cell[2], spans);
+    }
+}
+
+/* Where each bucket is one cell, the table alone has the answer. */
+static inline void search_table(const CellIndex *index, const Reach reach[3], int dimensions, Spans *spans) {
+    const CellAxis *axes = index->axes;
+    for (int layers = 0; layers < reach[2].count; layers++)
+        for (int32_t z = reach[2].first[layers]; z <= reach[2].last[layers]; z++)
+            for (int rows = 0; rows < reach[1].count; rows++)
+                for (int32_t y = reach[1].first[rows]; y <= reach[1].last[rows]; y++) {
+                    const uint32_t *row = index->starts + (ptrdiff_t)(y - axes[1].first + 1) * axes[1].stride + 1;
+                    if (dimensions == 3) row += (ptrdiff_t)(z - axes[2].first + 1) * axes[2].stride;
+                    for (int run = 0; run < reach[0].count; run++)
+                        add_span(spans, (Span){row[reach[0].first[run] - axes[0].first],
+                                               row[reach[0].last[run] - axes[0].first + 1]});
+                }
+}
+
+static inline __attribute__((always_inline)) void find(const CellIndex *index, const float low[3], const float high[3],
+                                                       float radius, int dimensions, Spans *spans) {
+    Reach reach[3] = {[2] = {.count = 1}};
+    bool in_table = !index->coarse, wraps = false;
+    FOR_AXES (a, dimensions) {
+        reach[a] = reach_along(index, a, low[a], high[a], radius, &wraps);
+        in_table &= is_in_window(index, a, reach[a].first[0], reach[a].last[reach[a].count - 1]);
+    }
+    spans->count = 0;
+    spans->wraps = wraps;
+    if (in_table)
+        search_table(index, reach, dimensions, spans);
+    else
+        search_anywhere(index, reach, spans);
+}
+
+void cell_index_find(const CellIndex *index, const float low[3], const float high[3], float radius, Spans *spans) {
+    if (index->box->dimensions == 2)
+        find(index, low, high, radius, 2, spans);
+    else
+        find(index, low, high, radius, 3, spans);
+}

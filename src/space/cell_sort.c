@@ -1,0 +1,214 @@
+/* A counting sort by bucket, finished within buckets. Points move little between sorts, so each thread takes a run
+ * of the points and the run of buckets that they were in; the few strays are handed across. */
+#include "base/parallel.h"
+#include "space/cells.h"
+
+#include <string.h>
+
+enum { POINTS_PER_PART = 8192, SHORT_BUCKET = 128 };
+
+typedef struct Sort {
+    CellIndex *index;
+    const Columns *columns;
+    const uint32_t *id;
+    const float *position[3];
+    int part_count;
+} Sort;
+
+static bool reserve(CellIndex *index, size_t count) {
+    const Memory *memory = index->memory;
+    if (!index->parts && !(index->parts = memory_alloc(memory, index->threads, sizeof(SortPart)))) return false;
+    if (count > index->capacity || !index->entries) {
+        size_t capacity = count + count / 8 + MAX_LANES;
+        memory_free(memory, index->entries);
+        index->capacity = 0;
+        /* One block for the entries, the buckets, the order and the strays. */
+        if (!(index->entries = memory_resize(memory, NULL, capacity, sizeof(uint64_t) + 3 * sizeof(uint32_t))))
+            return false;
+        index->bucket_of = (uint32_t *)(index->entries + capacity);
+        index->order = index->bucket_of + capacity;
+        index->capacity = capacity - MAX_LANES;
+    }
+    return RESERVE(memory, index->starts, index->table_capacity, (size_t)index->bucket_count + 1);
+}
+
+void cell_index_free(CellIndex *index) {
+    memory_free(index->memory, index->entries);
+    memory_free(index->memory, index->starts);
+    memory_free(index->memory, index->parts);
+}
+
+/* The median of three, so that one stray does not unbalance the parts. */
+static uint32_t bucket_near(const Sort *sort, uint32_t point) {
+    uint32_t buckets[3];
+    for (int i = 0; i < 3; i++) {
+        int32_t cell[3];
+        cell_of_point(sort->index, sort->position, point + 16 * i, cell);
+        buckets[i] = bucket_of_cell(sort->index, cell);
+    }
+    uint32_t low = buckets[0] < buckets[1] ? buckets[0] : buckets[1], high = buckets[0] + buckets[1] - low;
+    return buckets[2] < low ? low : buckets[2] > high ? high : buckets[2];
+}
+
+static void divide_into_parts(const Sort *sort) {
+    CellIndex *index = sort->index;
+    SortPart *parts = index->parts;
+    uint32_t *strays = index->order + index->capacity + MAX_LANES;
+    for (int p = 0; p < sort->part_count; p++) {
+        uint32_t begin = (uint32_t)(index->count * p / sort->part_count) / MAX_LANES * MAX_LANES;
+        parts[p] = (SortPart){.begin = begin, .strays = strays + begin};
+        uint32_t first = p ? bucket_near(sort, begin) : 0;
+        int place = p;
+        for (; place > 0 && parts[place - 1].first > first; place--) parts[place].first = parts[place - 1].first;
+        parts[place].first = first;
+    }
+    for (int p = 0; p < sort->part_count; p++) {
+        parts[p].end = p + 1 < sort->part_count ? parts[p + 1].begin : (uint32_t)index->count;
+        parts[p].last = p + 1 < sort->part_count ? parts[p + 1].first : index->bucket_count;
+    }
+}
+
+static void locate_parts(void *context, size_t begin, size_t end, int worker) {
+    static LocatePart *const locate[] = {SIMD_ADDRESSES(cells_locate)};
+    const Sort *sort = context;
+    (void)worker;
+    for (size_t p = begin; p < end; p++) locate[sort->index->simd](sort->index, sort->position, &sort->index->parts[p]);
+}
+
+/* Leaves each of the part's buckets holding its end, and returns the sorted points that are the part's. */
+static Span count_buckets(const Sort *sort, const SortPart *part) {
+    const uint32_t *bucket_of = sort->index->bucket_of, first = part->first, width = part->last - first;
+    uint32_t *starts = sort->index->starts, before = 0;
+    memset(starts + first, 0, width * sizeof *starts);
+    for (uint32_t i = part->begin, end = part->end; i < end; i++)
+        if (bucket_of[i] - first < width) starts[bucket_of[i]]++;
+    for (const SortPart *other = sort->index->parts; other < sort->index->parts + sort->part_count; other++) {
+        if (other < part) before += other->end - other->begin - other->stray_count;
+        for (uint32_t s = 0; s < other->stray_count; s++) {
+            uint32_t bucket = bucket_of[other->strays[s]];
+            before += bucket < first;
+            if (bucket - first < width) starts[bucket]++;
+        }
+    }
+    uint32_t total = before;
+    for (uint32_t *bucket = starts + first, *end = bucket + width; bucket < end; bucket++) *bucket = total += *bucket;
+    return (Span){before, total};
+}
+
+/* Backwards, so that points which stayed in their cell are still in id order, and each bucket is left at its start. */
+static void scatter(const Sort *sort, const SortPart *part) {
+    const uint32_t *bucket_of = sort->index->bucket_of, *id = sort->id, first = part->first, width = part->last - first;
+    uint32_t *starts = sort->index->starts, *order = sort->index->order;
+    uint64_t *entries = sort->index->entries;
+#define PLACE(point)                                                                                                   \
+    if (bucket_of[point] - first < width) {                                                                            \
+        uint32_t bucket = bucket_of[point], slot = --starts[bucket];                                                   \
+        entries[slot] = (uint64_t)bucket << 32 | id[point], order[slot] = point;                                       \
+    }
+    for (uint32_t i = part->end, begin = part->begin; i-- > begin;) PLACE(i)
+    for (const SortPart *other = sort->index->parts; other < sort->index->parts + sort->part_count; other++)
+        for (uint32_t s = other->stray_count; s-- > 0;) PLACE(other->strays[s])
+#undef PLACE
+}
+
+/* Shell's sort by entry and then id: in place, and quick on what is nearly in order. */
+static void sort_span(const Sort *sort, Span span) {
+    uint64_t *entries = sort->index->entries + span.begin;
+    uint32_t *order = sort->index->order + span.begin, count = span.end - span.begin, gap = 1;
+    while (gap < count / 16) gap = 3 * gap + 1;
+    for (; gap > 0; gap /= 3)
+        for (uint32_t i = gap; i < count; i++) {
+            uint64_t entry = entries[i];
+            uint32_t point = order[i], j = i;
+            for (; j >= gap; j -= gap) {
+                uint64_t other = entries[j - gap];
+                if (other < entry || (other == entry && sort->id[order[j - gap]] < sort->id[point])) break;
+                entries[j] = other, order[j] = order[j - gap];
+            }
+            entries[j] = entry, order[j] = point;
+        }
+}
+
+/* The start of the bucket after a part's last is another thread's to write. */
+static Span bucket_span(const Sort *sort, const SortPart *part, Span sorted, uint32_t bucket) {
+    const uint32_t *starts = sort->index->starts;
+    return (Span){starts[bucket], bucket + 1 < part->last ? starts[bucket + 1] : sorted.end};
+}
+
+static void order_buckets_by_id(const Sort *sort, const SortPart *part, Span sorted) {
+    uint64_t *entries = sort->index->entries;
+    uint32_t *order = sort->index->order;
+    for (uint32_t i = sorted.begin + 1; i < sorted.end; i++) {
+        uint64_t entry = entries[i];
+        if (entry >= entries[i - 1]) continue;
+        uint32_t point = order[i], j = i, stop = i - sorted.begin > SHORT_BUCKET ? i - SHORT_BUCKET : sorted.begin;
+        do entries[j] = entries[j - 1], order[j] = order[j - 1];
+        while (--j > stop && entries[j - 1] > entry);
+        entries[j] = entry, order[j] = point;
+        if (i - j == SHORT_BUCKET) sort_span(sort, bucket_span(sort, part, sorted, (uint32_t)(entry >> 32)));
+    }
+}
+
+/* For a bucket that may hold several cells. */
+static void order_by_cell(const Sort *sort, Span span) {
+    if (span.end - span.begin < 2) return;
+    for (uint32_t i = span.begin; i < span.end; i++)
+        sort->index->entries[i] = key_of_point(sort->index, sort->position, sort->index->order[i]);
+    sort_span(sort, span);
+}
+
+static void order_within_buckets(const Sort *sort, const SortPart *part, Span sorted) {
+    if (sort->index->coarse) {
+        for (uint32_t b = part->first; b < part->last; b++) order_by_cell(sort, bucket_span(sort, part, sorted, b));
+        return;
+    }
+    order_buckets_by_id(sort, part, sorted);
+    bool uses_guards = false;
+    for (int p = 0; p < sort->part_count; p++) uses_guards |= sort->index->parts[p].uses_guards;
+    /* Every guard is at an end of a row of the table. */
+    uint32_t row = (uint32_t)sort->index->axes[1].stride;
+    for (uint32_t start = part->first / row * row; uses_guards && start < part->last; start += row)
+        for (uint32_t b = start; b < start + row && b < part->last; b += row - 1)
+            if (b >= part->first) order_by_cell(sort, bucket_span(sort, part, sorted, b));
+}
+
+static void gather(const Sort *sort, Span sorted) {
+    enum { STRETCH = 2048 }; /* of the order, which stays in the cache from column to column */
+    const uint32_t *order = sort->index->order;
+    for (size_t begin = sorted.begin; begin < sorted.end; begin += STRETCH)
+        for (int c = 0; c < sort->columns->count; c++) {
+            const uint32_t *restrict from = sort->columns->from[c];
+            uint32_t *restrict to = sort->columns->to[c];
+            size_t end = begin + STRETCH < sorted.end ? begin + STRETCH : sorted.end;
+            for (size_t i = begin; i < end; i++) memcpy(to + i, from + order[i], sizeof *to);
+        }
+}
+
+static void sort_parts(void *context, size_t begin, size_t end, int worker) {
+    const Sort *sort = context;
+    (void)worker;
+    for (const SortPart *part = sort->index->parts + begin; part < sort->index->parts + end; part++) {
+        Span sorted = count_buckets(sort, part);
+        scatter(sort, part);
+        order_within_buckets(sort, part, sorted);
+        gather(sort, sorted);
+    }
+}
+
+bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
+    size_t affordable = count / POINTS_PER_PART + 1;
+    Sort sort = {index, columns, columns->from[0]};
+    sort.part_count = affordable < (size_t)index->threads ? (int)affordable : index->threads;
+    FOR_AXES (axis, index->box->dimensions) {
+        sort.position[axis] = columns->from[1 + axis];
+        index->position[axis] = columns->to[1 + axis];
+    }
+    index->count = count;
+    cells_choose_window(index, sort.position, count);
+    if (!reserve(index, count)) return false;
+    divide_into_parts(&sort);
+    parallel_for(index->threads, sort.part_count, 1, locate_parts, &sort);
+    parallel_for(index->threads, sort.part_count, 1, sort_parts, &sort);
+    index->starts[index->bucket_count] = (uint32_t)count;
+    return true;
+}

@@ -1,0 +1,98 @@
+#include "space/space.h"
+
+#include <string.h>
+
+enum { MAX_IMPACTS = 4, MAX_APPROACHES = 24 };
+
+/* A gap that floats can tell from touching near this solid, so that nothing ends up exactly on a thin wall. */
+static float skin_of(const Solid *solid) {
+    float extent = fabsf(solid->center[0]) + fabsf(solid->center[1]) + solid->reach[0] + solid->reach[1];
+    return 1e-6f * (solid->shape.upright ? extent : extent + fabsf(solid->center[2]) + solid->reach[2]);
+}
+
+static bool is_out_of_reach(const Solid *solid, const Box *box, const float point[3], const float motion[3],
+                            float margin) {
+    FOR_AXES (axis, box->dimensions) {
+        float offset = box_shortest(box, axis, point[axis] - solid->center[axis]);
+        if (fabsf(offset) > solid->reach[axis] + fabsf(motion[axis]) + margin) return true;
+    }
+    return false;
+}
+
+float space_nearest(const Space *space, const float point[3], float within, float normal[3]) {
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
+        if (is_out_of_reach(solid, &space->box, point, (float[3]){0}, within > 0 ? within : 0)) continue;
+        float outwards[3], distance = solid_distance(solid, &space->box, point, outwards);
+        if (distance < within) within = distance, memcpy(normal, outwards, sizeof outwards);
+    }
+    return within;
+}
+
+/* Newton's method on the distance, which for a convex shape never overshoots. Gives `limit` for a miss. */
+static float cast_at_solid(const Solid *solid, const Box *box, const float from[3], const float motion[3], float radius,
+                           float limit, float normal[3]) {
+    float skin = skin_of(solid), share = 0, point[3], outwards[3];
+    if (is_out_of_reach(solid, box, from, motion, radius + 2 * skin)) return limit;
+    for (int approach = 0; share < limit; approach++) {
+        FOR_AXES (axis, 3) point[axis] = from[axis] + share * motion[axis];
+        float gap = solid_distance(solid, box, point, outwards) - radius, closing = -dot3(outwards, motion);
+        if (closing <= skin / 4) break; /* leaving, or sliding along it */
+        if (gap <= 2 * skin || approach == MAX_APPROACHES) {
+            memcpy(normal, outwards, sizeof outwards);
+            return share;
+        }
+        share += (gap - skin) / closing;
+    }
+    return limit;
+}
+
+static float cast_at_walls(const Box *box, const float from[3], const float motion[3], float radius, float normal[3]) {
+    float share = 1;
+    FOR_AXES (axis, box->dimensions) {
+        if (motion[axis] == 0) continue;
+        float wall = motion[axis] > 0 ? box->high[axis] - radius : box->low[axis] + radius;
+        float reached = (wall - from[axis]) / motion[axis];
+        if (reached >= share) continue;
+        share = reached > 0 ? reached : 0;
+        FOR_AXES (other, 3) normal[other] = other == axis ? -copysignf(1, motion[axis]) : 0;
+    }
+    return share;
+}
+
+float space_cast(const Space *space, const float from[3], const float motion[3], float radius, float normal[3]) {
+    float share = space->box.edges == EDGES_WALLS ? cast_at_walls(&space->box, from, motion, radius, normal) : 1;
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
+        share = cast_at_solid(solid, &space->box, from, motion, radius, share, normal);
+    return share;
+}
+
+static void turn_away(float vector[3], const float normal[3], Impact impact) {
+    float inwards = dot3(vector, normal) * (impact == IMPACT_BOUNCE ? 2.0f : 1.0f);
+    if (inwards < 0)
+        FOR_AXES (axis, 3) vector[axis] -= inwards * normal[axis];
+}
+
+/* For what was put inside an obstacle, and against rounding that would creep into one. */
+static void push_out(const Space *space, float position[3], float radius) {
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
+        float skin = skin_of(solid), normal[3];
+        if (is_out_of_reach(solid, &space->box, position, (float[3]){0}, radius + skin)) continue;
+        float gap = solid_distance(solid, &space->box, position, normal) - radius;
+        if (gap < skin / 2)
+            FOR_AXES (axis, 3) position[axis] += (skin - gap) * normal[axis];
+    }
+}
+
+void space_sweep(const Space *space, float position[3], const float motion[3], float radius, Impact impact,
+                 float velocity[3]) {
+    push_out(space, position, radius);
+    float left[3] = {motion[0], motion[1], motion[2]};
+    for (int impacts = 0; impacts < MAX_IMPACTS; impacts++) {
+        float normal[3] = {0}, share = space_cast(space, position, left, radius, normal);
+        FOR_AXES (axis, 3) position[axis] += share * left[axis], left[axis] *= 1 - share;
+        if (share == 1) break;
+        turn_away(left, normal, impact);
+        turn_away(velocity, normal, impact);
+    }
+    FOR_AXES (axis, space->box.dimensions) position[axis] = box_confine(&space->box, axis, position[axis], radius);
+}

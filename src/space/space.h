@@ -1,0 +1,37 @@
+/* What stands still in a world, and how moving things meet it. */
+#pragma once
+
+#include "space/box.h"
+
+/* An obstacle with what is worked out from it once. All are convex. */
+typedef struct Solid {
+    Obstacle shape;
+    float center[3], reach[3]; /* of its bounding box */
+    float cosine, sine;
+} Solid;
+
+typedef struct Space {
+    Box box;
+    Solid *solids;
+    int solid_count;
+} Space;
+
+Solid solid_from(const Obstacle *shape, int dimensions);
+
+/* The distance to the surface, negative inside, and the way out. */
+float solid_distance(const Solid *solid, const Box *box, const float point[3], float normal[3]);
+
+static inline bool space_has_obstacles(const Space *space) { return space->solid_count; }
+
+/* The same for the nearest obstacle, if one is nearer than `within`; otherwise it returns `within`. */
+float space_nearest(const Space *space, const float point[3], float within, float normal[3]);
+
+/* How far a ball gets along `motion`, as a share of it, before it touches an obstacle or a wall; 1 if it does not.
+ * A radius of 0 casts a ray. */
+float space_cast(const Space *space, const float from[3], const float motion[3], float radius, float normal[3]);
+
+typedef enum Impact { IMPACT_SLIDE, IMPACT_BOUNCE } Impact;
+
+/* Moves a ball by `motion`, turning it and `velocity` at whatever it meets. However fast, it passes through nothing. */
+void space_sweep(const Space *space, float position[3], const float motion[3], float radius, Impact impact,
+                 float velocity[3]);
