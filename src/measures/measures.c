@@ -1,0 +1,103 @@
+#include "measures/measures.h"
+
+#include "base/suggest.h"
+
+#include <string.h>
+
+const MeasureKind *const general_measures[] = {motion_measures, shape_measures, neighbor_measures, cluster_measures,
+                                               NULL};
+
+static const char *subject_of(const Component *component) {
+    return component->group ? component->group->name : component->part->name;
+}
+
+/* Gives false to end the visit. */
+typedef bool MeasureVisitor(void *context, const Measure *measure);
+
+static bool visit_table(const MeasureKind *table, Measure measure, MeasureVisitor *visit, void *context) {
+    for (measure.kind = table; table && measure.kind->name; measure.kind++)
+        if (!visit(context, &measure)) return false;
+    return true;
+}
+
+/* Every listed measure of a group, a target or a layer. */
+static bool visit_subject(Stage *stage, const char *subject, MeasureVisitor *visit, void *context) {
+    Measure general = {.stage = stage, .group = stage_group(stage, subject), .target = stage_target(stage, subject)};
+    FOR_COMPONENTS (component, stage)
+        if (!strcmp(subject_of(component), subject) &&
+            !visit_table(component->kind->measures, (Measure){NULL, stage, component->group, NULL, component}, visit,
+                         context))
+            return false;
+    if (general.group ? general.group->body->kind->on_lattice : !general.target) return true;
+    for (const MeasureKind *const *table = general_measures; *table; table++)
+        if (!visit_table(*table, general, visit, context)) return false;
+    return true;
+}
+
+typedef struct Search {
+    Suggestion suggestion;
+    Measure *found;
+} Search;
+
+static bool match_name(void *context, const Measure *measure) {
+    Search *search = context;
+    suggestion_offer(&search->suggestion, measure->kind->name);
+    if (strcmp(measure->kind->name, search->suggestion.typed) != 0) return true;
+    *search->found = *measure;
+    return false;
+}
+
+static bool refuse_subject(const Stage *stage, const char *name, const char *subject, Location at, Error *error) {
+    Suggestion suggestion = {.typed = subject};
+    FOR_COMPONENTS (component, stage)
+        if (component->group || component->kind->measures) suggestion_offer(&suggestion, subject_of(component));
+    for (int i = 0; i < stage->target_count; i++) suggestion_offer(&suggestion, stage->targets[i].name);
+    fail_at(error, at, "unknown measure `%s`: measures are named GROUP.NAME, and nothing is called `%s`", name,
+            subject);
+    return suggestion_append(&suggestion, error);
+}
+
+bool measure_find(Stage *stage, const char *name, Location at, Measure *measure, Error *error) {
+    char subject[MAX_KEY_BYTES];
+    const char *rest = path_next(name, subject);
+    Search search = {{.typed = rest ? american_spelling(rest) : ""}, measure};
+    *measure = (Measure){0};
+    visit_subject(stage, subject, match_name, &search);
+    FOR_COMPONENTS (component, stage)
+        if (rest && !measure->kind && component->kind->find_measure && !strcmp(subject_of(component), subject)) {
+            *measure = (Measure){NULL, stage, component->group, NULL, component};
+            component->kind->find_measure(component, rest, measure);
+        }
+    if (!measure->kind && !search.suggestion.best) return refuse_subject(stage, name, subject, at, error);
+    if (!measure->kind) {
+        fail_at(error, at, "unknown measure `%s`", name);
+        suggestion_append(&search.suggestion, error);
+        return false;
+    }
+    const char *lacking = measure->kind->lacks ? measure->kind->lacks(measure) : NULL;
+    return !lacking || fail_at(error, at, "the measure `%s` needs %s", name, lacking);
+}
+
+typedef struct Listing {
+    const char *subject;
+    Node *names;
+} Listing;
+
+static bool list_if_suited(void *context, const Measure *measure) {
+    const Listing *listing = context;
+    const MeasureKind *kind = measure->kind;
+    if (!kind->suits || !kind->suits(measure) || (kind->lacks && kind->lacks(measure))) return true;
+    Arena *arena = &measure->stage->arena;
+    const char *name = arena_printf(arena, "%s.%s", listing->subject, kind->name);
+    return node_add(listing->names, NULL, node_scalar(arena, name, listing->names->at));
+}
+
+bool measures_that_suit(Stage *stage, Node *names) {
+    FOR_GROUPS (group, stage)
+        if (!visit_subject(stage, group->name, list_if_suited, &(Listing){group->name, names})) return false;
+    FOR_COMPONENTS (layer, stage)
+        if (!layer->group && layer->kind->measures &&
+            !visit_subject(stage, layer->part->name, list_if_suited, &(Listing){layer->part->name, names}))
+            return false;
+    return true;
+}

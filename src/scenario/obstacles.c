@@ -1,0 +1,80 @@
+/* The obstacles that are plain shapes. */
+#include "agents/component.h"
+
+typedef struct ShapeSettings {
+    Vector at, to, size;
+    double radius, angle;
+} ShapeSettings;
+
+static bool check_axes(const Component *obstacle, const char *key, Vector vector, Error *error) {
+    return vector.count <= 2 || stage_check_vector(obstacle->stage, vector, part_at(obstacle->part, key), error);
+}
+
+static bool add_solid(Component *obstacle, Shape shape, bool upright, float radius, Error *error) {
+    const ShapeSettings *self = obstacle->self;
+    if (!check_axes(obstacle, shape == SHAPE_WALL ? "from" : "at", self->at, error) ||
+        !check_axes(obstacle, "to", self->to, error) || !check_axes(obstacle, "size", self->size, error))
+        return false;
+    Obstacle made = {obstacle->part->name, shape, upright, .angle = (float)self->angle, .radius = radius};
+    FOR_AXES (axis, 3) {
+        made.at[axis] = (float)self->at.v[axis];
+        made.to[axis] = (float)self->to.v[axis];
+        made.size[axis] = (float)self->size.v[axis];
+    }
+    Space *space = &obstacle->stage->space;
+    space->solids[space->solid_count++] = solid_from(&made, space->box.dimensions);
+    return true;
+}
+
+static bool attach_circle(Component *obstacle, Error *error) {
+    const ShapeSettings *self = obstacle->self;
+    return add_solid(obstacle, SHAPE_CIRCLE, self->at.count == 2, (float)self->radius, error);
+}
+
+static bool attach_box(Component *obstacle, Error *error) {
+    return add_solid(obstacle, SHAPE_BOX, ((const ShapeSettings *)obstacle->self)->size.count == 2, 0, error);
+}
+
+static bool attach_wall(Component *obstacle, Error *error) {
+    return add_solid(obstacle, SHAPE_WALL, true, (float)((const ShapeSettings *)obstacle->self)->radius / 2, error);
+}
+
+#define ANYWHERE BETWEEN(-1e18, 1e18)
+
+static const Setting circle_settings[] = {
+    {SETTING(ShapeSettings, at, VECTOR), NULL, "its centre", ANYWHERE, .required = true},
+    {SETTING(ShapeSettings, radius, NUMBER), NULL, "its radius", ABOVE_UP_TO(0, 1e18), .required = true},
+    {0},
+};
+
+static const Setting box_settings[] = {
+    {SETTING(ShapeSettings, at, VECTOR), NULL, "its centre", ANYWHERE, .required = true},
+    {SETTING(ShapeSettings, size, VECTOR), NULL, "its sides", ABOVE_UP_TO(0, 1e18), .required = true},
+    {SETTING(ShapeSettings, angle, NUMBER), "0", "its turn about z, in radians or as `30 deg`", BETWEEN(-1e6, 1e6)},
+    {0},
+};
+
+static const Setting wall_settings[] = {
+    {"from", SETTING_VECTOR, offsetof(ShapeSettings, at), NULL, "one end", ANYWHERE, .required = true},
+    {SETTING(ShapeSettings, to, VECTOR), NULL, "the other end", ANYWHERE, .required = true},
+    {"thickness", SETTING_NUMBER, offsetof(ShapeSettings, radius), "0", "its width", BETWEEN(0, 1e18)},
+    {0},
+};
+
+const ComponentKind obstacle_circle = {
+    {"circle", "A disc. In 3-D it is a ball, or an endless pillar if `at` has two numbers.", circle_settings,
+     sizeof(ShapeSettings)},
+    .attach = attach_circle,
+};
+
+const ComponentKind obstacle_box = {
+    {"box", "A rectangle. In 3-D it is a block, or an endless pillar if `size` has two numbers.", box_settings,
+     sizeof(ShapeSettings)},
+    .attach = attach_box,
+};
+
+const ComponentKind obstacle_wall = {
+    {"wall", "A straight wall between two points. In 3-D it is upright and endless.", wall_settings,
+     sizeof(ShapeSettings)},
+    .attach = attach_wall,
+};

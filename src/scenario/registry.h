@@ -1,0 +1,46 @@
+/* Every kind of component. A new one is a file that defines it, and a line here. */
+#pragma once
+
+#include "agents/component.h"
+
+/* clang-format off */
+
+/* Defined as WIDE_NAME(body_NAME) and WIDE_NAME(behavior_NAME). */
+#define BODIES(X) \
+    X(inertial) \
+    X(direct) \
+
+#define BEHAVIORS(X) \
+    X(cohesion) \
+    X(alignment) \
+    X(separation) \
+    X(vicsek) \
+    X(lennard_jones) \
+    X(seek) \
+    X(pursue) \
+    X(evade) \
+    X(bound) \
+    X(avoid) \
+    X(wander) \
+    X(touch_seek) \
+    X(touch_evade) \
+
+/* Defined as obstacle_NAME. */
+#define OBSTACLES(X) \
+    X(circle) \
+    X(box) \
+    X(wall) \
+
+/* Defined as layer_NAME, which is a key at the top of a scenario; then its line of help. */
+#define LAYERS(X)
+
+/* clang-format on */
+
+#define DECLARE_LAYER(name, help) extern const ComponentKind layer_##name;
+LAYERS(DECLARE_LAYER)
+
+/* For setting tables. Each list ends with NULL. */
+extern const Schema *const body_schemas[], *const behavior_schemas[], *const obstacle_schemas[];
+
+/* The kind that a bound part's schema belongs to, as compiled for a SIMD path. */
+const ComponentKind *registry_kind(const Schema *schema, Simd simd);

@@ -1,0 +1,93 @@
+/* Scaling a scenario to another number of agents at the same density. */
+#include "base/maths.h"
+#include "scenario/scenario.h"
+#include "settings/path.h"
+
+#include <inttypes.h>
+
+typedef struct Scaling {
+    Reader reader;
+    Node *root;
+    const ScenarioSettings *settings;
+    double stretch; /* of every length */
+} Scaling;
+
+/* The new value keeps the old one's location, so that errors still point into the file. */
+static bool set_node(const Scaling *scaling, const Part *part, const char *key, Node *value) {
+    const char *path = arena_printf(scaling->reader.arena, "%s%s%s", part->path, part->path[0] ? "." : "", key);
+    Location at = part_at(part, key);
+    at.file = arena_copy(scaling->reader.arena, at.file);
+    if (!path || !value || !at.file) return fail_no_memory(scaling->reader.error);
+    value->at = at;
+    FOR_CHILDREN (item, value) item->at = at;
+    return path_set(&scaling->reader, &scenario_schema, scaling->root, path, value);
+}
+
+static bool set_number(const Scaling *scaling, const Part *part, const char *key, double value) {
+    return isnan(value) || set_node(scaling, part, key, node_number(scaling->reader.arena, value, (Location){0}));
+}
+
+static bool stretch_vector(const Scaling *scaling, const Part *part, const char *key, Vector vector, Vector about) {
+    if (!vector.count) return true;
+    Node *list = node_new(scaling->reader.arena, NODE_LIST, (Location){0});
+    FOR_AXES (axis, vector.count) {
+        double value = about.v[axis] + (vector.v[axis] - about.v[axis]) * scaling->stretch;
+        if (!node_add(list, NULL, node_number(scaling->reader.arena, value, (Location){0}))) list = NULL;
+    }
+    return set_node(scaling, part, key, list);
+}
+
+static bool scale_group(const Scaling *scaling, const Part *part, int64_t count) {
+    const Start *start = &((const GroupSettings *)part->config)->start;
+    return set_number(scaling, part, "count", (double)count) &&
+           set_number(scaling, part, "start.ball", start->ball * scaling->stretch) &&
+           stretch_vector(scaling, part, "start.size", start->size, (Vector){0}) &&
+           stretch_vector(scaling, part, "start.gaussian", start->gaussian, (Vector){0}) &&
+           stretch_vector(scaling, part, "start.at", start->at, scaling->settings->world.center);
+}
+
+static bool count_agents(const Part *root, int64_t *total, int *peopled, Error *error) {
+    const Parts *groups = &((const ScenarioSettings *)root->config)->groups;
+    for (const Part *part = groups->items; part < groups->items + groups->count; part++) {
+        const GroupSettings *group = part->config;
+        if (group->start.positions || group->start.file)
+            return fail_at(error, part_at(part, "start"), "`%s` lists its agents, so it cannot be scaled", part->name);
+        if (group->count == UNSET) return fail_at(error, part_at(part, ""), "`%s` has no `count` to scale", part->name);
+        *total += group->count, *peopled += group->count > 0;
+    }
+    return *total || fail_at(error, part_at(root, "groups"), "there are no agents to scale");
+}
+
+static bool scale(Scaling *scaling, const Part *root, int64_t agents) {
+    const ScenarioSettings *settings = scaling->settings = root->config;
+    int64_t total = 0;
+    int peopled = 0;
+    if (!count_agents(root, &total, &peopled, scaling->reader.error)) return false;
+    double ratio = (double)agents / (double)total;
+    scaling->stretch = world_dimensions(settings) == 2 ? sqrt(ratio) : Sleef_cinz_cbrtd1_u10purec(ratio);
+
+    /* Each group takes its share of what is left, so the counts add up. None dies out while there are enough. */
+    for (const Part *part = settings->groups.items; part < settings->groups.items + settings->groups.count; part++) {
+        int64_t had = ((const GroupSettings *)part->config)->count;
+        if (!had) continue;
+        int64_t share = (agents * had + total / 2) / total, most = agents - --peopled;
+        if (most > 0) share = share < 1 ? 1 : share > most ? most : share;
+        if (!scale_group(scaling, part, share)) return false;
+        agents -= share, total -= had;
+    }
+    return stretch_vector(scaling, root, "world.size", settings->world.size, (Vector){0});
+}
+
+ThrongStatus throng_scenario_scale(ThrongScenario *scenario, int64_t agents, ThrongError *error) {
+    WITH_ERROR(error);
+    if (agents < 1 || agents > MAX_AGENTS)
+        return status_of(fail_at(error, (Location){scenario->file},
+                                 "cannot scale to %" PRId64 " agents: a run has 1 to %d", agents, MAX_AGENTS),
+                         error);
+    Arena scratch = {.memory = &scenario->memory};
+    Part root;
+    Scaling scaling = {{&scenario->arena, scenario->file, error}, scenario->root};
+    bool scaled = scenario_bind(scenario, &scratch, &root, error) && scale(&scaling, &root, agents);
+    arena_free(&scratch);
+    return status_of(scaled, error);
+}

@@ -1,0 +1,82 @@
+#include "scenario/scenario.h"
+
+#include "base/file.h"
+#include "scenario/yaml.h"
+#include "settings/bind.h"
+#include "settings/path.h"
+
+#include <string.h>
+
+enum { MAX_SCENARIO_BYTES = 64 << 20 };
+
+const char *throng_version(void) { return THRONG_VERSION; }
+
+ThrongOptions options_complete(const ThrongOptions *options) {
+    ThrongOptions complete = THRONG_OPTIONS_INIT;
+    if (options) memcpy(&complete, options, options->size < sizeof complete ? options->size : sizeof complete);
+    return complete;
+}
+
+static bool read_root(ThrongScenario *scenario, const char *text, Error *error) {
+    const Node *root = scenario->root = yaml_read(&scenario->arena, text, scenario->file, true, error);
+    if (!root) return false;
+    if (root->type == NODE_MAP) return true;
+    return fail_at(error, root->at, "a scenario is a map of settings, such as `groups:`; this is %s",
+                   node_is_null(root) ? "empty" : node_describe(root));
+}
+
+ThrongStatus throng_scenario_parse(const char *yaml, const char *name, const ThrongOptions *options,
+                                   ThrongScenario **scenario, ThrongError *error) {
+    WITH_ERROR(error);
+    ThrongOptions host = options_complete(options);
+    Memory memory = {host.reallocate, host.context};
+    ThrongScenario *made = memory_alloc(&memory, 1, sizeof *made);
+    *scenario = NULL;
+    if (!made) return status_of(fail_no_memory(error), error);
+    *made = (ThrongScenario){memory, {host.log, host.context}, .arena.memory = &made->memory};
+    made->file = arena_copy(&made->arena, name ? name : "scenario");
+    bool read = made->file ? read_root(made, yaml, error) : fail_no_memory(error);
+    if (read)
+        *scenario = made;
+    else
+        throng_scenario_destroy(made);
+    return status_of(read, error);
+}
+
+ThrongStatus throng_scenario_load(const char *path, const ThrongOptions *options, ThrongScenario **scenario,
+                                  ThrongError *error) {
+    WITH_ERROR(error);
+    ThrongOptions host = options_complete(options);
+    Text text = {.memory = &(Memory){host.reallocate, host.context}};
+    *scenario = NULL;
+    ThrongStatus status = file_read_text(path, MAX_SCENARIO_BYTES, (Location){0}, &text, error)
+                              ? throng_scenario_parse(text.bytes, path, options, scenario, error)
+                              : error->status;
+    text_free(&text);
+    return status;
+}
+
+void throng_scenario_destroy(ThrongScenario *scenario) {
+    if (!scenario) return;
+    Memory memory = scenario->memory;
+    arena_free(&scenario->arena);
+    memory_free(&memory, scenario);
+}
+
+Node *scenario_read_value(Arena *arena, const char *path, const char *yaml, Error *error) {
+    const char *label = arena_printf(arena, "%s=%.100s", path, yaml);
+    return label ? yaml_read(arena, yaml, label, false, error) : (fail_no_memory(error), NULL);
+}
+
+ThrongStatus throng_scenario_set(ThrongScenario *scenario, const char *path, const char *value, ThrongError *error) {
+    WITH_ERROR(error);
+    Node *node = scenario_read_value(&scenario->arena, path, value, error);
+    Reader reader = {&scenario->arena, scenario->file, error};
+    return status_of(node && path_set(&reader, &scenario_schema, scenario->root, path, node), error);
+}
+
+bool scenario_bind(const ThrongScenario *scenario, Arena *arena, Part *bound, Error *error) {
+    Node *root = node_copy(arena, scenario->root);
+    if (!root) return fail_no_memory(error);
+    return settings_bind(&(Reader){arena, scenario->file, error}, &scenario_schema, root, bound);
+}

@@ -1,0 +1,33 @@
+/* A scenario is a settings tree that has not been judged yet. */
+#pragma once
+
+#include "scenario/schema.h"
+#include "settings/value.h"
+
+struct ThrongScenario {
+    Memory memory;
+    Log log;
+    FileAccess access;
+    Arena arena;
+    const char *file; /* other files are found beside it */
+    Node *root;
+};
+
+/* The caller's options, with defaults for the fields that its release lacks. */
+ThrongOptions options_complete(const ThrongOptions *options);
+
+/* The status of a public function. `error` is never NULL within the library: see WITH_ERROR. */
+static inline ThrongStatus status_of(bool succeeded, const Error *error) {
+    return succeeded ? THRONG_OK : error->status;
+}
+
+/* Starts a public function, whose caller may have passed no error. */
+#define WITH_ERROR(error)                                                                                              \
+    Error error##_of_our_own;                                                                                          \
+    if (!(error)) (error) = &error##_of_our_own
+
+/* Binds a copy of the tree, all in `arena`. The part's config is a ScenarioSettings. */
+bool scenario_bind(const ThrongScenario *scenario, Arena *arena, Part *bound, Error *error);
+
+/* Reads a value given outside any file. Its errors, now and later, name the path. */
+Node *scenario_read_value(Arena *arena, const char *path, const char *yaml, Error *error);

@@ -1,0 +1,74 @@
+/* The scenario's sections, as bound. Components keep their own tables, and scenario/start.h the start's. */
+#pragma once
+
+#include "scenario/registry.h"
+#include "scenario/start.h"
+
+/* The target that a touch in the viewer moves. */
+#define POINTER_NAME "pointer"
+
+typedef struct WorldSettings {
+    Vector size, center;
+    int64_t dimensions;
+    int edges;
+    Parts obstacles;
+} WorldSettings;
+
+typedef struct GroupSettings {
+    int64_t count;
+    Part body;
+    Start start;
+    double sight, link_distance;
+    bool measure_failed;
+    Parts behaviors;
+    Look look;
+} GroupSettings;
+
+typedef struct TargetSettings {
+    int64_t count;
+    const Node *at, *waypoints, *follow;
+    double speed;
+    bool loop;
+    Look look;
+} TargetSettings;
+
+/* Which agents an event fails or removes. */
+typedef struct Selection {
+    const Node *group, *id;
+    int64_t count;
+    double share;
+    int what;
+} Selection;
+
+typedef struct Addition {
+    const Node *group;
+    int64_t count;
+    Start start;
+} Addition;
+
+typedef struct EventSettings {
+    int64_t step;
+    const Node *when, *set;
+    Part fail, remove, add;
+} EventSettings;
+
+typedef struct RecordSettings {
+    int64_t measures, frames, checkpoint;
+} RecordSettings;
+
+#define LAYER_NUMBER(name, help) LAYER_##name,
+enum { LAYERS(LAYER_NUMBER) LAYER_COUNT };
+
+typedef struct ScenarioSettings {
+    int64_t version, seed, steps;
+    double dt;
+    WorldSettings world;
+    Parts targets, groups, events;
+    const Node *stop_when, *measures;
+    RecordSettings record;
+    Part layers[LAYER_COUNT + 1];
+} ScenarioSettings;
+
+extern const Schema scenario_schema;
+
+int world_dimensions(const ScenarioSettings *settings);

@@ -1,0 +1,85 @@
+#include "scenario/start.h"
+
+#include "base/maths.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const Schema start_schema = {
+    .name = "start",
+    .help = "Where agents start: uniformly over the world, or as one of `size`, `density`, `ball`, `gaussian`, `grid`, "
+            "`positions` and `file` says. A world without a size has a density of 1.",
+    .settings =
+        (const Setting[]){
+            {SETTING(Start, size, VECTOR), NULL, "uniformly in a box with these sides", BETWEEN(0, 1e18)},
+            {SETTING(Start, density, NUMBER), NULL, "uniformly in a square or cube with this many agents per unit",
+             ABOVE(0)},
+            {SETTING(Start, ball, NUMBER), NULL, "uniformly in a disc or ball of this radius", BETWEEN(0, 1e18)},
+            {SETTING(Start, gaussian, VECTOR), NULL, "normally, with these standard deviations", BETWEEN(0, 1e17)},
+            {SETTING(Start, grid, NUMBER), NULL, "on a square or cubic grid with this spacing", ABOVE_UP_TO(0, 1e12)},
+            {SETTING(Start, at, VECTOR), NULL, "the centre of that region; the world's by default",
+             BETWEEN(-1e18, 1e18)},
+            {SETTING(Start, positions, NODE), NULL, "at these points", .form = "list of vectors"},
+            {SETTING(Start, velocities, NODE), NULL, "a velocity for each of `positions`", .form = "list of vectors"},
+            {SETTING(Start, headings, NODE), NULL, "a heading for each of `positions`, in radians",
+             .form = "list of numbers"},
+            {SETTING(Start, file, FILE), NULL,
+             "a CSV file with columns x, y and any of z, vx, vy, vz, heading; by `group` and `step`, the group's last "
+             "rows"},
+            {SETTING(Start, speed, NUMBER), NULL,
+             "the first speed; by default midway between the body's limits, and without any 0, or 1 if headings are "
+             "given",
+             BETWEEN(0, 1e18)},
+            {SETTING(Start, heading, NUMBER), NULL, "the first heading in radians; random by default",
+             BETWEEN(-1e6, 1e6)},
+            {SETTING(Start, heading_spread, NUMBER), "0", "the standard deviation of `heading`", BETWEEN(0, 1e6)},
+            {0},
+        },
+};
+
+static Location start_at(const Start *start, const char *key) {
+    char path[64];
+    snprintf(path, sizeof path, "start.%s", key);
+    return part_at(start->owner, path);
+}
+
+static bool check_one_way(const Start *start, Error *error) {
+    const char *ways[] = {start->size.count ? "size" : NULL,   !isnan(start->density) ? "density" : NULL,
+                          !isnan(start->ball) ? "ball" : NULL, start->gaussian.count ? "gaussian" : NULL,
+                          !isnan(start->grid) ? "grid" : NULL, start->positions ? "positions" : NULL,
+                          start->file ? "file" : NULL,         start->is_listed && start->at.count ? "at" : NULL};
+    const char *first = NULL;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        if (ways[i] && first)
+            return fail_at(error, start_at(start, ways[i]), "a start cannot have both `%s` and `%s`", first, ways[i]);
+        if (ways[i]) first = ways[i];
+    }
+    const Node *extra = start->velocities ? start->velocities : start->headings;
+    return !extra || start->positions || fail_at(error, extra->key_at, "`%s` needs `positions`", extra->key);
+}
+
+static bool settle_count(const Start *start, int64_t *count, Error *error) {
+    if (!start->is_listed)
+        return *count != UNSET ||
+               fail_at(error, part_at(start->owner, ""), "`%s` needs a `count`, or a `start` that lists the agents",
+                       start->owner->path);
+    if (*count != UNSET && (size_t)*count != start->listed_count)
+        return fail_at(error, part_at(start->owner, "count"), "`count` is %" PRId64 " but the start lists %zu agents",
+                       *count, start->listed_count);
+    *count = (int64_t)start->listed_count;
+    return true;
+}
+
+bool start_prepare(Start *start, const Part *owner, const Group *group, int64_t *count, Error *error) {
+    start->owner = owner;
+    start->is_listed = start->positions || start->file;
+    return check_one_way(start, error) &&
+           stage_check_vector(group->stage, start->size, start_at(start, "size"), error) &&
+           stage_check_vector(group->stage, start->gaussian, start_at(start, "gaussian"), error) &&
+           stage_check_vector(group->stage, start->at, start_at(start, "at"), error) &&
+           (!start->positions || start_read_lists(start, group, error)) &&
+           (!start->file || start_read_file(start, group, error)) && settle_count(start, count, error) &&
+           start_check_region(start, group, (size_t)*count, error);
+}
+
+void start_free(Start *start, const Memory *memory) { memory_free(memory, start->listed); }

@@ -1,0 +1,37 @@
+/* Where a group's agents start, and how they move at first. */
+#pragma once
+
+#include "agents/stage.h"
+
+typedef struct ListedAgent {
+    float position[3];
+    float velocity[3]; /* NaN if not given */
+    float heading;     /* NaN if not given */
+} ListedAgent;
+
+typedef struct Start {
+    Vector size, gaussian, at;
+    double density, ball, grid;
+    const Node *positions, *velocities, *headings;
+    const char *file;
+    double speed, heading, heading_spread;
+
+    const Part *owner; /* the group or the event that has it under the key `start` */
+    bool is_listed;
+    ListedAgent *listed;
+    size_t listed_count, listed_capacity;
+} Start;
+
+extern const Schema start_schema;
+
+/* Checks the start, reads what it lists, and settles `count`, which may be UNSET if the start lists the agents. */
+bool start_prepare(Start *start, const Part *owner, const Group *group, int64_t *count, Error *error);
+void start_free(Start *start, const Memory *memory);
+
+/* Adds agents to the group. Random places are clear of obstacles, and solid bodies do not overlap there. */
+bool start_place(const Start *start, Group *group, size_t count, Error *error);
+
+/* For start.c. */
+bool start_read_lists(Start *start, const Group *group, Error *error);
+bool start_read_file(Start *start, const Group *group, Error *error);
+bool start_check_region(const Start *start, const Group *group, size_t count, Error *error);

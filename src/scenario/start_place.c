@@ -1,0 +1,201 @@
+/* Putting new agents in the world. Each one's draws depend on the seed and its number alone. */
+#include "base/maths.h"
+#include "base/parallel.h"
+#include "scenario/start.h"
+#include "space/taken.h"
+
+#include <stdatomic.h>
+
+enum { MAX_TRIES = 10000, HEADING_DRAW = 0 };
+
+typedef struct Placing {
+    const Start *start;
+    Group *group;
+    const Space *space;
+    RandomKey random;
+    size_t first, count;
+    double center[3], size[3];
+    size_t grid[3];
+    Taken *taken; /* the solid bodies so far; NULL for a group that is not solid */
+    atomic_bool no_room;
+    size_t overlapping;
+} Placing;
+
+static void lay_out_grid(Placing *placing, int dimensions) {
+    size_t side = 1, left = placing->count;
+    while (side * side * (dimensions == 3 ? side : 1) < placing->count) side++;
+    FOR_AXES (axis, dimensions) {
+        placing->grid[axis] = left < side ? left : side;
+        placing->size[axis] = placing->start->grid * fmax((double)placing->grid[axis] - 1, 0);
+        left = (left + side - 1) / side;
+    }
+}
+
+static void choose_region(Placing *placing) {
+    const Start *start = placing->start;
+    const Box *box = &placing->space->box;
+    double room = (double)placing->count / number_or(start->density, 1);
+    double side = box->dimensions == 2 ? sqrt(room) : Sleef_cinz_cbrtd1_u10purec(room);
+    FOR_AXES (axis, box->dimensions) {
+        placing->center[axis] = start->at.count ? start->at.v[axis] : box->center[axis];
+        placing->size[axis] = start->size.count                        ? start->size.v[axis]
+                              : !isnan(start->ball)                    ? 2 * start->ball
+                              : start->gaussian.count                  ? 0
+                              : isnan(start->density) && box->has_size ? box->size[axis]
+                                                                       : side;
+    }
+    if (!isnan(start->grid)) lay_out_grid(placing, box->dimensions);
+}
+
+bool start_check_region(const Start *start, const Group *group, size_t count, Error *error) {
+    const Box *box = &group->stage->space.box;
+    Placing placing = {start, .space = &group->stage->space, .count = count};
+    if (start->is_listed) return true;
+    choose_region(&placing);
+    FOR_AXES (axis, box->dimensions) {
+        double off_center = box->edges == EDGES_WALLS ? fabs(placing.center[axis] - box->center[axis]) : 0;
+        double room = box->edges == EDGES_OPEN ? LARGEST_STATE : box->size[axis];
+        if (placing.size[axis] + 2 * off_center > room * (1 + 1e-6))
+            return fail_at(
+                error, part_at(start->owner, "start"),
+                "the start does not fit in the world: along %c it is %g wide about %g, and the world %g about %g",
+                "xyz"[axis], placing.size[axis], placing.center[axis], room, box->center[axis]);
+    }
+    return true;
+}
+
+/* False for a draw that falls outside the ball. */
+static bool draw_position(const Placing *placing, uint32_t number, uint32_t attempt, float position[3]) {
+    const Start *start = placing->start;
+    RandomBlock draw = random_block(placing->random, 0, number, attempt);
+    double squared = 0;
+    FOR_AXES (axis, placing->space->box.dimensions) {
+        double across = random_unit_double(draw.word[axis]) - 0.5, offset = across * placing->size[axis];
+        if (start->gaussian.count)
+            offset = start->gaussian.v[axis] *
+                     random_normal(draw.word[axis], random_block(placing->random, 1, number, attempt).word[axis]);
+        position[axis] = (float)(placing->center[axis] + offset);
+        squared += across * across;
+    }
+    return isnan(start->ball) || squared <= 0.25;
+}
+
+static void wrap_into(const Box *box, float position[3]) {
+    if (box->edges == EDGES_WRAP)
+        FOR_AXES (axis, box->dimensions) position[axis] = box_wrap(box, axis, position[axis]);
+}
+
+/* With `slack` below 1, bodies that only just touch are not taken to overlap. */
+static bool is_clear(const Placing *placing, const float position[3], float slack) {
+    const Space *space = placing->space;
+    float radius = placing->group->radius * slack, normal[3];
+    FOR_AXES (axis, space->box.dimensions)
+        if (box_confine(&space->box, axis, position[axis], radius) != position[axis]) return false;
+    return space_nearest(space, position, radius, normal) >= radius &&
+           !(placing->taken && taken_overlaps(placing->taken, position, radius));
+}
+
+static bool choose_position(Placing *placing, uint32_t number, float position[3]) {
+    const Start *start = placing->start;
+    const Box *box = &placing->space->box;
+    if (!start->is_listed && isnan(start->grid)) {
+        for (uint32_t attempt = HEADING_DRAW + 1; attempt <= MAX_TRIES; attempt++) {
+            bool drawn = draw_position(placing, number, attempt, position);
+            wrap_into(box, position);
+            if (drawn && is_clear(placing, position, 1)) return true;
+        }
+        return false;
+    }
+    size_t rest = number;
+    FOR_AXES (axis, box->dimensions)
+        if (start->is_listed) {
+            position[axis] = start->listed[number].position[axis];
+        } else {
+            double along = (double)(rest % placing->grid[axis]) * start->grid;
+            position[axis] = (float)(placing->center[axis] - placing->size[axis] / 2 + along);
+            rest /= placing->grid[axis];
+        }
+    wrap_into(box, position);
+    if (placing->taken) placing->overlapping += !is_clear(placing, position, 0.99f);
+    return true;
+}
+
+static void set_motion(const Placing *placing, uint32_t number) {
+    const Start *start = placing->start;
+    Group *group = placing->group;
+    const ListedAgent *listed = start->is_listed ? &start->listed[number] : NULL;
+    RandomBlock draw = random_block(placing->random, 0, number, HEADING_DRAW);
+    float heading = listed ? listed->heading : NAN, velocity[3] = {0};
+    if (isnan(heading) && !isnan(start->heading))
+        heading = (float)(start->heading + start->heading_spread * random_normal(draw.word[2], draw.word[3]));
+    float speed = (float)number_or(start->speed, number_or(group->start_speed, !isnan(heading)));
+
+    if (listed && !isnan(listed->velocity[0])) {
+        FOR_AXES (axis, 3) velocity[axis] = listed->velocity[axis];
+        speed = 1;
+    } else if (isnan(heading)) {
+        random_direction(draw.word[0], draw.word[1], placing->space->box.dimensions, velocity);
+    } else {
+        SineCosine along = maths_sincosf(heading);
+        velocity[0] = along.cosine, velocity[1] = along.sine;
+    }
+    if (isnan(heading) && group->heading_column) heading = maths_atan2f(velocity[1], velocity[0]);
+    if (group->heading_column) group_floats(group, group->heading_column)[placing->first + number] = heading;
+    FOR_AXES (axis, 3) velocity[axis] = speed > 0 ? velocity[axis] * speed : 0;
+    vector_write(group->velocity, placing->first + number, velocity);
+}
+
+static void place_range(void *context, size_t begin, size_t end, int worker) {
+    Placing *placing = context;
+    (void)worker;
+    for (size_t number = begin; number < end && !placing->no_room; number++) {
+        float position[3] = {0};
+        if (!choose_position(placing, (uint32_t)number, position)) placing->no_room = true;
+        if (placing->taken) taken_add(placing->taken, position, placing->group->radius);
+        vector_write(placing->group->position, placing->first + number, position);
+        set_motion(placing, (uint32_t)number);
+    }
+}
+
+static bool mark_solid_bodies(const Stage *stage, size_t newcomers, Taken *taken) {
+    size_t count = newcomers;
+    float largest = 0;
+    FOR_GROUPS (group, stage)
+        if (group->radius > 0) count += group->count, largest = fmaxf(largest, group->radius);
+    if (!taken_init(taken, stage->memory, &stage->space.box, count, largest)) return false;
+    FOR_GROUPS (group, stage)
+        for (size_t i = 0; group->radius > 0 && i < group->count; i++) {
+            float position[3];
+            vector_read(group->position, i, position);
+            taken_add(taken, position, group->radius);
+        }
+    return true;
+}
+
+bool start_place(const Start *start, Group *group, size_t count, Error *error) {
+    Stage *stage = group->stage;
+    Taken taken = {0};
+    Placing placing = {start,
+                       group,
+                       &stage->space,
+                       random_key(stage->seed, start->owner->path),
+                       group->count,
+                       count,
+                       .taken = group->radius > 0 ? &taken : NULL};
+    choose_region(&placing);
+    bool added = (!placing.taken || mark_solid_bodies(stage, count, &taken) || fail_no_memory(error)) &&
+                 group_add_agents(group, count, error);
+    /* Solid bodies take their places in turn. */
+    if (added) parallel_for(placing.taken ? 1 : stage->threads, count, 4096, place_range, &placing);
+    taken_free(&taken);
+    Location at = part_at(start->owner, "start");
+    if (placing.overlapping)
+        warn_at(&stage->log, at, "%zu of `%s` start overlapping another body or an obstacle, and will be pushed clear",
+                placing.overlapping, group->name);
+    if (placing.no_room)
+        return fail_at(error, at,
+                       "found no room for %zu of `%s` clear of obstacles and solid bodies; give the start more "
+                       "room, or use a `grid`",
+                       count, group->name);
+    return added;
+}

@@ -1,0 +1,161 @@
+#include "world/world.h"
+
+#include <stdlib.h>
+
+static bool find_group(const Stage *stage, const Part *action, const Node *name, Group **group, Error *error) {
+    *group = stage->groups;
+    if (name && !stage_find(stage, name, group, NULL, error)) return false;
+    if (!name && stage->group_count != 1)
+        return fail_at(error, part_at(action, ""), "`%s` needs a `group`", action->name);
+    return !(*group)->body->kind->on_lattice ||
+           fail_at(error, part_at(action, "group"), "`%s` does not work with walkers on the lattice", action->name);
+}
+
+static bool read_id(const Stage *stage, const Node *node, uint32_t *id, Error *error) {
+    double number;
+    if (!value_number(stage->memory, node, "id", &number, error)) return false;
+    if (number < 0 || number >= UINT32_MAX || number != floor(number))
+        return fail_at(error, node->at, "an id is a whole number from 0, not `%s`", node->text);
+    *id = (uint32_t)number;
+    return true;
+}
+
+static bool check_selection(const Stage *stage, const Part *action, Group **group, Error *error) {
+    const Selection *selection = action->config;
+    uint32_t id;
+    if ((selection->count != UNSET) + !isnan(selection->share) + (selection->id != NULL) != 1)
+        return fail_at(error, part_at(action, ""), "`%s` needs exactly one of `count`, `share` and `id`", action->name);
+    FOR_ITEMS (item, selection->id)
+        if (!read_id(stage, item, &id, error)) return false;
+    return find_group(stage, action, selection->group, group, error);
+}
+
+static bool attach_event(Stage *stage, const Part *part, Error *error) {
+    EventSettings *event = part->config;
+    Addition *addition = event->add.config;
+    Group *group;
+    if ((event->step != UNSET) == (event->when != NULL))
+        return fail_at(error, part->node->at, "an event needs either `step` or `when`");
+    if (!event->set && !event->fail.config && !event->remove.config && !addition)
+        return fail_at(error, part->node->at, "this event does nothing: give it `set`, `fail`, `remove` or `add`");
+    if (event->set && event->set->type != NODE_MAP)
+        return fail_at(error, event->set->at, "`set` must be a map from paths to values");
+    if (event->remove.config && !check_selection(stage, &event->remove, &group, error)) return false;
+    if (event->fail.config &&
+        (!check_selection(stage, &event->fail, &group, error) ||
+         (!group->fault_column && !group_add_column(group, "faults", true, &group->fault_column, error))))
+        return false;
+    return !addition || (find_group(stage, &event->add, addition->group, &group, error) &&
+                         start_prepare(&addition->start, &event->add, group, &addition->count, error));
+}
+
+bool events_attach(ThrongWorld *world, Error *error) {
+    const Parts *parts = &world->settings->events;
+    if (!(world->events = ARENA_NEW(&world->stage.arena, Event, parts->count))) return fail_no_memory(error);
+    for (int i = 0; i < parts->count; i++) {
+        world->events[i].part = &parts->items[i];
+        if (!attach_event(&world->stage, &parts->items[i], error)) return false;
+    }
+    return true;
+}
+
+bool events_compile(ThrongWorld *world, Error *error) {
+    for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
+        const EventSettings *settings = event->part->config;
+        if (settings->when &&
+            !(event->when = formula_compile(&world->stage, &world->stage.arena, settings->when, false, error)))
+            return false;
+        for (const Node *entry = settings->set ? settings->set->first : NULL; entry; entry = entry->next)
+            if (!change_check(world, entry->key, entry->key_at, entry, error)) return false;
+    }
+    return true;
+}
+
+void events_free(ThrongWorld *world) {
+    for (int i = 0; i < world->settings->events.count; i++) {
+        Addition *addition = ((EventSettings *)world->settings->events.items[i].config)->add.config;
+        if (addition) start_free(&addition->start, &world->memory);
+    }
+}
+
+static int compare_lots(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* Depends on the seed, the event and the id alone, so variants of a scenario lose the same agents. */
+static uint64_t lot_of(RandomKey key, uint32_t id) { return (uint64_t)random_block(key, 0, id, 0).word[0] << 32 | id; }
+
+static bool choose_by_lot(const Group *group, const Part *action, uint32_t faults, bool *chosen, Error *error) {
+    const Selection *selection = action->config;
+    RandomKey key = random_key(group->stage->seed, action->path);
+    uint64_t *lots = memory_alloc(group->stage->memory, group->count, sizeof *lots);
+    if (!lots) return fail_no_memory(error);
+    size_t eligible = 0;
+    for (size_t i = 0; i < group->count; i++)
+        if ((chosen[i] = !faults || (faults & ~group_faults(group, i)))) lots[eligible++] = lot_of(key, group->id[i]);
+    qsort(lots, eligible, sizeof *lots, compare_lots);
+    size_t wanted =
+        selection->count != UNSET ? (size_t)selection->count : (size_t)round(selection->share * (double)eligible);
+    for (size_t i = 0; wanted < eligible && i < group->count; i++)
+        chosen[i] &= lot_of(key, group->id[i]) < lots[wanted];
+    memory_free(group->stage->memory, lots);
+    return true;
+}
+
+static bool choose_by_id(const Group *group, const Node *ids, bool *chosen, Error *error) {
+    FOR_ITEMS (item, ids) {
+        uint32_t id;
+        if (!read_id(group->stage, item, &id, error)) return false;
+        size_t i = 0;
+        while (i < group->count && group->id[i] != id) i++;
+        if (i < group->count)
+            chosen[i] = true;
+        else
+            warn_at(&group->stage->log, item->at, "`%s` has no agent %u now", group->name, id);
+    }
+    return true;
+}
+
+/* Gives agents the faults, or with none removes them. */
+static bool strike(Stage *stage, const Part *action, uint32_t faults, Error *error) {
+    const Selection *selection = action->config;
+    Group *group;
+    if (!find_group(stage, action, selection->group, &group, error)) return false;
+    bool *chosen = memory_alloc(stage->memory, group->count, sizeof *chosen);
+    if (!chosen) return fail_no_memory(error);
+    bool done = selection->id ? choose_by_id(group, selection->id, chosen, error)
+                              : choose_by_lot(group, action, faults, chosen, error);
+    for (size_t i = 0; done && faults && i < group->count; i++)
+        if (chosen[i]) group_words(group, group->fault_column)[i] |= faults;
+    done = done && (faults || world_remove_agents(group, chosen, error));
+    memory_free(stage->memory, chosen);
+    return done;
+}
+
+static bool fire(ThrongWorld *world, const EventSettings *event, Error *error) {
+    Stage *stage = &world->stage;
+    const Selection *failure = event->fail.config;
+    const Addition *addition = event->add.config;
+    Group *group;
+    for (const Node *entry = event->set ? event->set->first : NULL; entry; entry = entry->next)
+        if (!change_make(world, entry->key, entry->key_at, entry, error)) return false;
+    return (!event->set || world_configure(world, error)) &&
+           (!failure ||
+            strike(stage, &event->fail, failure->what ? failure->what : FAULT_MOTORS | FAULT_RADIO, error)) &&
+           (!event->remove.config || strike(stage, &event->remove, 0, error)) &&
+           (!addition || (find_group(stage, &event->add, addition->group, &group, error) &&
+                          world_add_agents(&addition->start, group, (size_t)addition->count, error))) &&
+           targets_update(world, error);
+}
+
+bool events_fire(ThrongWorld *world, Error *error) {
+    for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
+        if (event->fired) continue;
+        const EventSettings *settings = event->part->config;
+        double due = settings->step == world->stage.step;
+        if (event->when && !formula_evaluate(event->when, moment_now(&world->stage), &due, error)) return false;
+        event->fired = expression_is_true(due);
+        if (event->fired && !fire(world, settings, error)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,160 @@
+/* A running world as views. */
+#include "base/number.h"
+#include "world/inspect.h"
+#include "world/world.h"
+
+#include <string.h>
+
+static int64_t period(int64_t setting) { return setting == UNSET ? -1 : setting; }
+
+RunInfo inspect_run(const ThrongWorld *world) {
+    const Stage *stage = &world->stage;
+    const RecordSettings *record = &world->settings->record;
+    RunInfo info = {.seed = stage->seed,
+                    .planned_steps = world->settings->steps,
+                    .dt = stage->dt,
+                    .simd = simd_name(stage->simd),
+                    .threads = stage->threads,
+                    .has_stop_condition = world->stop_when,
+                    .record = {period(record->measures), period(record->frames), period(record->checkpoint)},
+                    .measures = world->measure_names,
+                    .measure_count = world->measure_count};
+    FOR_GROUPS (group, stage) info.agents += group_size(group);
+    return info;
+}
+
+bool inspect_finish(ThrongWorld *world, Error *error) {
+    FOR_COMPONENTS (component, &world->stage)
+        if (component->kind->finish && !component->kind->finish(component, error)) return false;
+    return true;
+}
+
+static bool is_drawn(const Target *target) { return strcmp(target->name, POINTER_NAME) != 0; }
+
+/* Targets come first. Tells each component where its own figures go, and returns the total. */
+static int number_figures(const Stage *stage) {
+    int count = stage->target_count - 1;
+    FOR_COMPONENTS (component, stage) {
+        component->first_figure = count;
+        if (component->kind->count_figures) count += (int)component->kind->count_figures(component);
+    }
+    return count;
+}
+
+bool inspect_scene(const ThrongWorld *world, Arena *arena, SceneView *scene, Error *error) {
+    const Stage *stage = &world->stage;
+    const Box *box = &stage->space.box;
+    Obstacle *obstacles = ARENA_NEW(arena, Obstacle, stage->space.solid_count);
+    *scene = (SceneView){box->dimensions,
+                         box->edges,
+                         box->has_size,
+                         .obstacles = obstacles,
+                         .obstacle_count = stage->space.solid_count,
+                         .figure_count = number_figures(stage)};
+    scene->groups = ARENA_NEW(arena, GroupView, stage->group_count);
+    FigureView *figure = scene->figures = ARENA_NEW(arena, FigureView, scene->figure_count);
+    if (!obstacles || !scene->groups || !figure) return fail_no_memory(error);
+    FOR_AXES (axis, 3)
+        scene->center[axis] = world->settings->world.center.v[axis],
+        scene->size[axis] = world->settings->world.size.v[axis];
+    for (int i = 0; i < scene->obstacle_count; i++) obstacles[i] = stage->space.solids[i].shape;
+    FOR_GROUPS (group, stage)
+        scene->groups[scene->group_count++] =
+            (GroupView){group->name,   group->body->kind->schema.name, group->look,
+                        group->radius, number_or(group->sight, 0),     group->body->kind->on_lattice};
+    for (const Target *target = stage->targets; target < stage->targets + stage->target_count; target++)
+        if (is_drawn(target)) *figure++ = (FigureView){target->name, FIGURE_TARGET, target->look, target->count};
+    FOR_COMPONENTS (component, stage)
+        if (component->kind->describe_scene && !component->kind->describe_scene(component, arena, scene))
+            return fail_no_memory(error);
+    return true;
+}
+
+static bool describe_columns(const Group *group, const uint32_t *order, Arena *arena, GroupFrame *frame) {
+    const void *columns[MAX_COLUMNS] = {0};
+    int dimensions = group->stage->space.box.dimensions;
+    for (int c = 0; c < group->column_count; c++) {
+        const uint32_t *words = columns[c] = group->columns[c].now;
+        if (!order || (c >= COLUMN_POSITION + 2 * dimensions && c != group->heading_column && c != group->led_column))
+            continue;
+        uint32_t *copy = ARENA_NEW(arena, uint32_t, group->count);
+        if (!(columns[c] = copy)) return false;
+        for (size_t i = 0; i < group->count; i++) memcpy(copy + i, words + order[i], sizeof *copy);
+    }
+    *frame = (GroupFrame){group->count, columns[COLUMN_ID],
+                          .heading = group->heading_column ? columns[group->heading_column] : NULL,
+                          .led = group->led_column ? columns[group->led_column] : NULL};
+    FOR_AXES (axis, dimensions) {
+        frame->position[axis] = columns[COLUMN_POSITION + axis];
+        frame->velocity[axis] = columns[COLUMN_POSITION + dimensions + axis];
+    }
+    return true;
+}
+
+/* A group's components, or with NULL the others. */
+static bool describe_components(const Stage *stage, const Group *group, const uint32_t *order, Arena *arena,
+                                FrameView *frame) {
+    FOR_COMPONENTS (component, stage)
+        if (component->group == group && component->kind->describe_frame &&
+            !component->kind->describe_frame(component, order, arena, frame))
+            return false;
+    return true;
+}
+
+static bool describe_targets(const Stage *stage, Arena *arena, FrameView *frame) {
+    int figure = 0;
+    for (const Target *target = stage->targets; target < stage->targets + stage->target_count; target++) {
+        if (!is_drawn(target)) continue;
+        void *points = arena_alloc(arena, target->count, sizeof *target->position);
+        if (!points) return false;
+        frame->figures[figure++] = memcpy(points, target->position, target->count * sizeof *target->position);
+    }
+    return true;
+}
+
+bool inspect_frame(ThrongWorld *world, bool in_id_order, Arena *arena, FrameView *frame, Error *error) {
+    const Stage *stage = &world->stage;
+    *frame = (FrameView){stage->step, stage->time, ARENA_NEW(arena, GroupFrame, stage->group_count),
+                         arena_alloc(arena, number_figures(stage), sizeof *frame->figures)};
+    bool described = frame->groups && frame->figures && describe_targets(stage, arena, frame) &&
+                     describe_components(stage, NULL, NULL, arena, frame);
+    for (int g = 0; described && g < stage->group_count; g++) {
+        const Group *group = &stage->groups[g];
+        uint32_t *order = in_id_order ? group_id_order(group) : NULL;
+        described = (order || !in_id_order) &&
+                    (group->body->kind->on_lattice || describe_columns(group, order, arena, &frame->groups[g])) &&
+                    describe_components(stage, group, order, arena, frame);
+        memory_free(stage->memory, order);
+    }
+    return described || fail_no_memory(error);
+}
+
+static void describe_vector(const char *name, float *const columns[3], size_t agent, Text *out) {
+    text_printf(out, "%s:", name);
+    FOR_AXES (axis, columns[2] ? 3 : 2)
+        text_printf(out, "%s %s", axis ? "," : "", number_text_float(columns[axis][agent]).text);
+    text_add(out, "\n");
+}
+
+static void describe_agent(const Group *group, size_t agent, Text *out) {
+    static const char *const faults[] = {NULL, "motors", "radio", "motors and radio"};
+    text_printf(out, "id: %u\ngroup: %s\n", group->id[agent], group->name);
+    describe_vector("position", group->position, agent, out);
+    describe_vector("velocity", group->velocity, agent, out);
+    text_printf(out, "heading: %s\n", number_text_float(group_heading(group, agent)).text);
+    if (group_faults(group, agent))
+        text_printf(out, "failed: %s\n", faults[group_faults(group, agent) % COUNT_OF(faults)]);
+    FOR_COMPONENTS (component, group->stage)
+        if (component->group == group && component->kind->describe_agent)
+            component->kind->describe_agent(component, agent, out);
+}
+
+bool inspect_agent(ThrongWorld *world, uint32_t id, Text *out, Error *error) {
+    FOR_GROUPS (group, &world->stage)
+        for (size_t agent = 0; agent < group->count; agent++)
+            if (group->id[agent] == id) {
+                describe_agent(group, agent, out);
+                return !out->failed || fail_no_memory(error);
+            }
+    return fail(error, THRONG_BAD_INPUT, "there is no agent %u", id);
+}

@@ -1,0 +1,77 @@
+/* Agents coming into the world and leaving it. */
+#include "world/world.h"
+
+#include <inttypes.h>
+
+enum { INDEX_BYTES = 36 }; /* the most that a cell index takes for an agent */
+
+static double bytes_per_agent(const Group *group) {
+    double bytes = 2.0 * sizeof(uint32_t) * group->column_count + INDEX_BYTES;
+    FOR_COMPONENTS (component, group->stage)
+        if (component->group == group) bytes += (double)component->kind->agent_bytes;
+    return bytes;
+}
+
+bool world_check_memory(const ThrongWorld *world, Error *error) {
+    enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
+    double needed = 0;
+    FOR_GROUPS (group, &world->stage) {
+        if (group->body->kind->on_lattice) continue;
+        int64_t count = group_settings(world, group)->count;
+        needed += (double)count * bytes_per_agent(group);
+        if (needed > SURELY_FITS && needed > (double)memory_limit())
+            return fail_at(error, part_at(group_settings(world, group)->start.owner, "count"),
+                           "%" PRId64 " agents need about %.1f GB of memory, and there is %.1f GB", count, needed / 1e9,
+                           (double)memory_limit() / 1e9);
+    }
+    return true;
+}
+
+bool world_add_agents(const Start *start, Group *group, size_t count, Error *error) {
+    size_t first = group->count;
+    if (!start_place(start, group, count, error)) return false;
+    FOR_COMPONENTS (component, group->stage)
+        if (component->group == group && component->kind->welcome && !component->kind->welcome(component, first, error))
+            return false;
+    return true;
+}
+
+bool world_remove_agents(Group *group, const bool *removed, Error *error) {
+    FOR_COMPONENTS (component, group->stage)
+        if (component->group == group && component->kind->dismiss &&
+            !component->kind->dismiss(component, removed, error))
+            return false;
+    group_remove_agents(group, removed);
+    return true;
+}
+
+static void warn_if_too_coarse(const Group *group) {
+    const Stage *stage = group->stage;
+    float extent = 0, stride = group->top_speed * (float)stage->dt;
+    FOR_AXES (axis, stage->space.box.dimensions)
+        for (size_t i = 0; i < group->count; i++)
+            if (fabsf(group->position[axis][i]) > extent) extent = fabsf(group->position[axis][i]);
+    if (isinf(stride)) stride = (float)group->sight;
+    float resolution = nextafterf(extent, INFINITY) - extent;
+    if (stride > 0 && resolution > stride / 16)
+        warn_at(
+            &stage->log, group->at,
+            "`%s` starts up to %g from the origin, where float32 positions are %g apart: too coarse for moves of %g",
+            group->name, extent, resolution, stride);
+}
+
+bool world_populate(ThrongWorld *world, Error *error) {
+    Stage *stage = &world->stage;
+    FOR_COMPONENTS (component, stage)
+        if (component->kind->start && !component->kind->start(component, error)) return false;
+    FOR_GROUPS (group, stage) {
+        if (group->body->kind->on_lattice) continue;
+        const GroupSettings *settings = group_settings(world, group);
+        if (!world_add_agents(&settings->start, group, (size_t)settings->count, error)) return false;
+        warn_if_too_coarse(group);
+    }
+    if (!targets_update(world, error)) return false;
+    FOR_COMPONENTS (component, stage)
+        if (component->kind->ready && !component->kind->ready(component, error)) return false;
+    return world_update_progress(world, error);
+}

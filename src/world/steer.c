@@ -1,0 +1,115 @@
+/* Taking a group through its neighbour pass, its behaviours and its body, a tile at a time. */
+#include "base/parallel.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { STEERING_ROWS = 3, TILES_PER_GRAIN = 4, CACHE_LINE = 64 };
+
+/* The agent with the lowest id that turned non-finite, and what made it. */
+typedef struct Blowup {
+    const Component *culprit;
+    uint32_t id;
+} Blowup;
+
+struct Worker {
+    float *rows;
+    Blowup blowup;
+};
+
+bool world_plan_workers(ThrongWorld *world, Error *error) {
+    Stage *stage = &world->stage;
+    size_t rows = 0;
+    FOR_GROUPS (group, stage)
+        if ((size_t)group->sum_rows > rows) rows = (size_t)group->sum_rows;
+    if (!(world->workers = ARENA_NEW(&stage->plan, Worker, stage->threads))) return fail_no_memory(error);
+    for (int w = 0; w < stage->threads; w++) {
+        /* A row to spare: it covers the alignment, and a vector's unused z. */
+        char *block = arena_alloc(&stage->plan, (rows + STEERING_ROWS + 2) * ROW_FLOATS, sizeof(float));
+        if (!block) return fail_no_memory(error);
+        world->workers[w].rows = (float *)(block + -(uintptr_t)block % CACHE_LINE);
+    }
+    return true;
+}
+
+static float magnitude(float *const vector[3], size_t at, int dimensions) {
+    float sum = 0;
+    FOR_AXES (axis, dimensions) sum += fabsf(vector[axis][at]);
+    return sum;
+}
+
+static void clear_steering(const Tile *tile) {
+    memset(tile->steering[0], 0, STEERING_ROWS * ROW_FLOATS * sizeof(float));
+}
+
+/* The behaviour that steers an agent hardest, or without any its body. */
+static const Component *find_culprit(const Tile *tile, int at) {
+    const Group *group = tile->group;
+    const Component *culprit = group->body;
+    float hardest = 0;
+    for (const Component *behavior = group->behaviors; behavior < group->behaviors + group->behavior_count;
+         behavior++) {
+        if (!component_is_active(behavior) || !behavior->kind->run) continue;
+        clear_steering(tile);
+        behavior->kind->run(behavior, tile);
+        float strength = magnitude(tile->steering, at, group->stage->space.box.dimensions);
+        if (!isfinite(strength)) return behavior;
+        if (strength > hardest) hardest = strength, culprit = behavior;
+    }
+    return culprit;
+}
+
+static void note_blowup(const Tile *tile, Blowup *blowup) {
+    const Group *group = tile->group;
+    int dimensions = group->stage->space.box.dimensions, first = -1;
+    for (int at = 0; at < tile->count; at++) {
+        float total = magnitude(tile->steering, at, dimensions) +
+                      magnitude(group->next_position, tile->begin + at, dimensions) +
+                      magnitude(group->next_velocity, tile->begin + at, dimensions);
+        uint32_t id = group->id[tile->begin + at];
+        if (total <= LARGEST_STATE || ((blowup->culprit || first >= 0) && id > blowup->id)) continue;
+        first = at, blowup->id = id;
+    }
+    if (first >= 0) blowup->culprit = find_culprit(tile, first);
+}
+
+typedef struct Steering {
+    const Group *group;
+    Worker *workers;
+} Steering;
+
+static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
+    static SumNeighbors *const sum_neighbors[] = {SIMD_ADDRESSES(sum_neighbors)};
+    static CheckTile *const is_finite[] = {SIMD_ADDRESSES(tile_is_finite)};
+    const Steering *steering = context;
+    const Group *group = steering->group;
+    float *rows = steering->workers[worker].rows;
+    Tile tile = {group, begin, 0, {rows, rows + ROW_FLOATS, rows + 2 * ROW_FLOATS}, rows + STEERING_ROWS * ROW_FLOATS};
+    for (; tile.begin < end; tile.begin += TILE_AGENTS) {
+        tile.count = end - tile.begin < TILE_AGENTS ? (int)(end - tile.begin) : TILE_AGENTS;
+        memset(rows, 0, (size_t)(STEERING_ROWS + group->sum_rows) * ROW_FLOATS * sizeof *rows);
+        if (group->watches) sum_neighbors[group->stage->simd](&tile, group->watches);
+        for (const Component *behavior = group->behaviors; behavior < group->behaviors + group->behavior_count;
+             behavior++)
+            if (component_is_active(behavior) && behavior->kind->run) behavior->kind->run(behavior, &tile);
+        group->body->kind->run(group->body, &tile);
+        if (!is_finite[group->stage->simd](&tile)) note_blowup(&tile, &steering->workers[worker].blowup);
+    }
+}
+
+bool world_steer_group(ThrongWorld *world, const Group *group, Error *error) {
+    const Stage *stage = &world->stage;
+    parallel_for(stage->threads, group->count, TILES_PER_GRAIN * TILE_AGENTS, steer_tiles,
+                 &(Steering){group, world->workers});
+    Blowup first = {0};
+    for (const Worker *worker = world->workers; worker < world->workers + stage->threads; worker++)
+        if (worker->blowup.culprit && (!first.culprit || worker->blowup.id < first.id)) first = worker->blowup;
+    if (!first.culprit) return true;
+    error_format(error, THRONG_RUN_FAILED, part_at(first.culprit->part, ""),
+                 "step %" PRId64 ": agent %u of `%s` turned non-finite (or passed 1e18) under the %s `%s`; "
+                 "lower its weight or `dt`, or give the body a `max_speed`",
+                 stage->step + 1, first.id, group->name, first.culprit->weight ? "behaviour" : "body",
+                 first.culprit->weight ? first.culprit->part->name : first.culprit->kind->schema.name);
+    return false;
+}

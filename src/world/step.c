@@ -1,0 +1,74 @@
+/* The one step that every model takes: events, sense, steer and move, resolve. */
+#include "base/hash.h"
+#include "measures/measures.h"
+#include "world/world.h"
+
+bool world_update_progress(ThrongWorld *world, Error *error) {
+    double stop = 0;
+    if (world->stop_when && !formula_evaluate(world->stop_when, moment_now(&world->stage), &stop, error)) return false;
+    world->progress = expression_is_true(stop)                      ? THRONG_STOPPED
+                      : world->stage.step >= world->settings->steps ? THRONG_COMPLETE
+                                                                    : THRONG_RUNNING;
+    return true;
+}
+
+static bool sense(Stage *stage, Error *error) {
+    FOR_GROUPS (group, stage)
+        if (group->needs_sorting && !group_sort(group, error)) return false;
+    FOR_COMPONENTS (component, stage)
+        if (component->kind->sense && component_is_active(component) && !component->kind->sense(component, error))
+            return false;
+    return true;
+}
+
+/* No group's move shows until all have steered. */
+static bool steer_and_move(ThrongWorld *world, Error *error) {
+    Stage *stage = &world->stage;
+    FOR_GROUPS (group, stage)
+        if (group->count && !world_steer_group(world, group, error)) return false;
+    FOR_GROUPS (group, stage) group_commit_motion(group);
+    stage->step++;
+    stage->time = world->clock_time + (double)(stage->step - world->clock_step) * stage->dt;
+    return true;
+}
+
+static bool resolve(ThrongWorld *world, Error *error) {
+    if (!targets_update(world, error)) return false;
+    FOR_COMPONENTS (component, &world->stage)
+        if (component->kind->resolve && component_is_active(component) && !component->kind->resolve(component, error))
+            return false;
+    return true;
+}
+
+ThrongStatus throng_world_step(ThrongWorld *world, ThrongError *error) {
+    WITH_ERROR(error);
+    if (world->progress == THRONG_FAILED)
+        return status_of(fail(error, THRONG_RUN_FAILED, "this run has failed, and cannot go on"), error);
+    if (events_fire(world, error) && sense(&world->stage, error) && steer_and_move(world, error) &&
+        resolve(world, error) && world_update_progress(world, error))
+        return THRONG_OK;
+    world->progress = THRONG_FAILED;
+    if (error->status == THRONG_BAD_INPUT) error->status = THRONG_RUN_FAILED;
+    return error->status;
+}
+
+ThrongProgress throng_world_progress(const ThrongWorld *world) { return world->progress; }
+int64_t throng_world_steps(const ThrongWorld *world) { return world->stage.step; }
+double throng_world_time(const ThrongWorld *world) { return world->stage.time; }
+
+uint64_t throng_world_digest(const ThrongWorld *world) {
+    uint64_t digest = hash_add(0, (uint64_t)world->stage.step);
+    FOR_GROUPS (group, &world->stage) digest += group_digest(group);
+    FOR_COMPONENTS (component, &world->stage)
+        if (component->kind->digest) digest += component->kind->digest(component);
+    return digest;
+}
+
+ThrongStatus throng_world_measure(ThrongWorld *world, const char *name, double *value, ThrongError *error) {
+    WITH_ERROR(error);
+    Measure measure;
+    *value = NAN;
+    return status_of(measure_find(&world->stage, name, (Location){0}, &measure, error) &&
+                         measure.kind->compute(&measure, value, error),
+                     error);
+}

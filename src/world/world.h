@@ -1,0 +1,112 @@
+/* A running world: what the files of this folder share. */
+#pragma once
+
+#include "agents/tile.h"
+#include "scenario/scenario.h"
+#include "settings/expression.h"
+#include "settings/path.h"
+
+/* The latest value given to a live setting in mid-run. Replaying the list in order restores them all. */
+typedef struct Change {
+    Arena arena; /* holds the change itself */
+    const char *path;
+    const Node *value;
+    Place place;
+    void *before; /* the setting's struct as it was */
+    struct Change *next;
+} Change;
+
+typedef struct Event {
+    const Part *part;
+    const Expression *when;
+    bool fired;
+} Event;
+
+typedef struct TargetPath TargetPath;
+typedef struct Worker Worker;
+
+struct ThrongWorld {
+    Memory memory;
+    Stage stage;
+    const char *file;
+    Part root;
+    ScenarioSettings *settings;
+
+    TargetPath *target_paths;
+    Event *events;
+    Change *changes;
+    const Expression *stop_when;
+    const char **measure_names;
+    int measure_count;
+
+    /* Time is counted from the last change of `dt`, so that no rounding builds up. */
+    int64_t clock_step;
+    double clock_time;
+
+    Worker *workers;
+    ThrongProgress progress;
+};
+
+static inline GroupSettings *group_settings(const ThrongWorld *world, const Group *group) {
+    return world->settings->groups.items[group - world->stage.groups].config;
+}
+
+/* ---- build.c ---- */
+
+/* A world that is checked and configured, but not started: it has no agents. NULL on failure. */
+ThrongWorld *world_build(const ThrongScenario *scenario, const ThrongOptions *options, Error *error);
+
+/* Works out again all that follows from the settings. */
+bool world_configure(ThrongWorld *world, Error *error);
+
+/* ---- population.c ---- */
+
+bool world_check_memory(const ThrongWorld *world, Error *error);
+bool world_populate(ThrongWorld *world, Error *error);
+bool world_add_agents(const Start *start, Group *group, size_t count, Error *error);
+bool world_remove_agents(Group *group, const bool *removed, Error *error);
+
+/* ---- step.c and steer.c ---- */
+
+bool world_update_progress(ThrongWorld *world, Error *error);
+bool world_plan_workers(ThrongWorld *world, Error *error);
+
+/* Steers a group and writes its next positions and velocities. */
+bool world_steer_group(ThrongWorld *world, const Group *group, Error *error);
+
+/* ---- targets.c ---- */
+
+bool targets_attach(ThrongWorld *world, Error *error);
+bool targets_configure(ThrongWorld *world, Error *error);
+
+/* Moves the targets to where they are at the stage's step and time. */
+bool targets_update(ThrongWorld *world, Error *error);
+
+/* ---- events.c ---- */
+
+bool events_attach(ThrongWorld *world, Error *error);
+bool events_compile(ThrongWorld *world, Error *error);
+bool events_fire(ThrongWorld *world, Error *error);
+void events_free(ThrongWorld *world);
+
+/* ---- change.c ---- */
+
+/* Finds what is wrong with a change without making it. */
+bool change_check(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error);
+
+/* Makes a change. The caller must then call world_configure. */
+bool change_make(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error);
+void changes_free(ThrongWorld *world);
+
+/* ---- formula.c ---- */
+
+/* An expression in `t`, `step` and measures. A target's path also has `k`, but only the groups' measures. */
+const Expression *formula_compile(Stage *stage, Arena *arena, const Node *source, bool is_path, Error *error);
+
+typedef struct Moment {
+    double time, step, k;
+} Moment;
+
+static inline Moment moment_now(const Stage *stage) { return (Moment){stage->time, (double)stage->step}; }
+
+bool formula_evaluate(const Expression *expression, Moment moment, double *value, Error *error);
