@@ -132,6 +132,27 @@ static void paint_dart(const Crowd *crowd, Point at, Point toward, double length
     pen_dart(pen, at, toward, shown, breadth, color, crowd->alpha);
 }
 
+static void paint_shape(const Crowd *crowd, const Brush *brush, size_t i, Point at, Point toward, double length,
+                        int32_t color) {
+    if (brush->sprite) {
+        paint_glyph(crowd, brush, at, toward, length);
+    } else if (brush->solid) {
+        bool lit = brush->color_by == COLOR_BY_LED ? brush->agents->led[i] & 0xffffff : length < 12;
+        paint_robot(crowd, at, toward, length / 2, color, lit);
+    } else {
+        paint_dart(crowd, at, toward, length, color);
+    }
+}
+
+/* For an agent that reaches over a wrapped edge, how many pixels along an axis its other part lies; or else 0. */
+static double wrapped_shift(const Painter *painter, const Brush *brush, size_t i, int axis) {
+    const SceneView *scene = painter->scene;
+    if (scene->edges != EDGES_WRAP || !painter->camera.flat) return 0;
+    double offset = brush->agents->position[axis][i] - scene->center[axis];
+    if (fabs(offset) < scene->size[axis] / 2 - 0.6 * brush->length) return 0;
+    return -copysign(scene->size[axis] * painter->camera.scale, offset);
+}
+
 static void paint_agent(const Crowd *crowd, const Brush *brush, size_t i) {
     const Painter *painter = crowd->painter;
     Projected place = project_agent(&painter->camera, brush->agents, i);
@@ -142,14 +163,14 @@ static void paint_agent(const Crowd *crowd, const Brush *brush, size_t i) {
     if (length < LEAST_SHAPE) {
         double radius = length * (brush->solid ? 0.5 : 0.33);
         pen_dot(&painter->pen, place.at, clamp(radius, brush->least_radius, INFINITY), color, crowd->alpha);
-    } else if (brush->sprite) {
-        paint_glyph(crowd, brush, place.at, on_canvas(&painter->camera, toward), length);
-    } else if (brush->solid) {
-        bool lit = brush->color_by == COLOR_BY_LED ? brush->agents->led[i] & 0xffffff : length < 12;
-        paint_robot(crowd, place.at, on_canvas(&painter->camera, toward), length / 2, color, lit);
-    } else {
-        paint_dart(crowd, place.at, on_canvas(&painter->camera, toward), length, color);
+        return;
     }
+    Point seen = on_canvas(&painter->camera, toward);
+    Point shift = {wrapped_shift(painter, brush, i, 0), -wrapped_shift(painter, brush, i, 1)};
+    for (int across = 0; across <= (shift.x != 0); across++)
+        for (int down = 0; down <= (shift.y != 0); down++)
+            paint_shape(crowd, brush, i, (Point){place.at.x + across * shift.x, place.at.y + down * shift.y}, seen,
+                        length, color);
 }
 
 static void paint_flat(const Crowd *crowd, int obstacles) {

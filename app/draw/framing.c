@@ -32,7 +32,7 @@ static Box fence_of(const GroupFrame *group) {
 static void add_group(Box *box, const GroupView *view, const GroupFrame *group) {
     if (!group->count) return;
     Box fence = fence_of(group);
-    double radius = view->look.size > 0 ? view->look.size / 2 : view->radius;
+    double radius = view->look.size > 0 ? 0.6 * view->look.size : view->radius;
     for (size_t i = 0; i < group->count; i++) {
         double at[3] = {group->position[0][i], group->position[1][i], group->position[2] ? group->position[2][i] : 0};
         bool inside = true;

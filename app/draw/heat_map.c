@@ -2,11 +2,13 @@
 #include "draw/chart.h"
 #include "draw/label.h"
 
+enum { RAMP_STOPS = 7 };
+
 static const double BAR_GAP = 12, BAR_WIDTH = 13, FONT = 12;
 
 int32_t ramp_color(double share) {
-    static const int32_t STOPS[] = {0x35125c, 0x43408c, 0x2f6f9a, 0x1f9a92, 0x47bf72, 0xa5d94a, 0xfbe84a};
-    double place = clamp(share, 0, 1 - 1e-9) * (COUNT_OF(STOPS) - 1.0);
+    static const int32_t STOPS[RAMP_STOPS] = {0x35125c, 0x43408c, 0x2f6f9a, 0x1f9a92, 0x47bf72, 0xa5d94a, 0xfbe84a};
+    double place = clamp(share, 0, 1 - 1e-9) * (RAMP_STOPS - 1);
     return color_mix(STOPS[(int)place], STOPS[(int)place + 1], place - floor(place));
 }
 
@@ -35,7 +37,10 @@ double heat_map_margin(cairo_t *cr, const HeatMap *heat, double height, double u
 static void draw_bar(cairo_t *cr, const HeatMap *heat, Rect area, const Palette *palette, double unit) {
     Rect bar = {round(area.x + area.width + BAR_GAP * unit), area.y, round(BAR_WIDTH * unit), area.height};
     cairo_pattern_t *ramp = cairo_pattern_create_linear(0, bar.y + bar.height, 0, bar.y);
-    for (int stop = 0; stop <= 6; stop++) add_color_stop(ramp, stop / 6.0, ramp_color(stop / 6.0), 1);
+    for (int stop = 0; stop < RAMP_STOPS; stop++) {
+        double share = stop / (RAMP_STOPS - 1.0);
+        add_color_stop(ramp, share, ramp_color(share), 1);
+    }
     path_rect(cr, bar);
     fill_with_pattern(cr, ramp);
     Ticks ticks = bar_ticks(heat, area.height, unit);
@@ -71,9 +76,7 @@ void heat_map_draw(cairo_t *cr, const HeatMap *heat, Rect area, const Palette *p
             path_rect(cr, cell);
             fill_with(cr, ramp_color(share), 1);
             if (!numbered) continue;
-            NumberText text;
-            number_snprintf(text.text, sizeof text.text, fabs(value) >= 100 && fabs(value) < 1e6 ? "%.0f" : "%.3g",
-                            value);
+            NumberText text = tick_label(value, (range.high - range.low) / 30, fmax(-range.low, range.high));
             LabelStyle style = {11 * unit, share > 0.58 ? 0x14202b : 0xffffff, ALIGN_CENTER};
             label_draw(cr, (Point){cell.x + cell.width / 2, cell.y + cell.height / 2}, style, text.text);
         }

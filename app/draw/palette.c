@@ -1,6 +1,7 @@
 #include "draw/palette.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const Palette DARK_PALETTE = {
     .name = "dark",
@@ -62,9 +63,16 @@ int32_t palette_heading(const Palette *palette, double radians) {
     return color_mix(palette->wheel[stop % HEADING_COLORS], palette->wheel[(stop + 1) % HEADING_COLORS], place - stop);
 }
 
+/* A chosen colour that would vanish into the field, such as white on the light theme, gives way to the text's. */
+static int32_t legible(const Palette *palette, int32_t color) {
+    for (int shift = 0; shift < 24; shift += 8)
+        if (abs((color >> shift & 0xff) - (palette->field >> shift & 0xff)) > 40) return color;
+    return palette->text;
+}
+
 int32_t palette_group(const Palette *palette, const SceneView *scene, int group) {
     const GroupView *view = &scene->groups[group];
-    if (view->look.color != NO_COLOR) return view->look.color;
+    if (view->look.color != NO_COLOR) return legible(palette, view->look.color);
     int earlier_walkers = 0;
     for (int i = 0; i < group; i++) earlier_walkers += scene->groups[i].on_lattice;
     return view->on_lattice && !earlier_walkers ? palette->walker : palette->series[group % SERIES_COLORS];
@@ -72,7 +80,7 @@ int32_t palette_group(const Palette *palette, const SceneView *scene, int group)
 
 int32_t palette_figure(const Palette *palette, const SceneView *scene, int figure) {
     const FigureView *view = &scene->figures[figure];
-    if (view->look.color != NO_COLOR) return view->look.color;
+    if (view->look.color != NO_COLOR) return legible(palette, view->look.color);
     if (view->kind == FIGURE_TARGET) return palette->target;
     int earlier = 0;
     for (int i = 0; i < figure; i++) earlier += scene->figures[i].kind == FIGURE_FORMATION;

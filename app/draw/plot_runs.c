@@ -51,6 +51,24 @@ static bool fill_panel(const PlotInput *inputs, int count, const Palette *palett
     return true;
 }
 
+/* Gives a group one colour in all panels, if the palette has enough and no panel shows a group twice. */
+static bool color_by_owner(const Names *panels, const Palette *palette, Arena *arena, Chart *chart) {
+    Names owners = {0};
+    for (int p = 0; p < chart->panel_count; p++) {
+        Names here = {0};
+        for (int m = 0; m < panels[p].count; m++) {
+            const char *name = panels[p].items[m], *dot = strrchr(name, '.');
+            const char *owner = arena_copy_bytes(arena, name, dot ? (size_t)(dot - name) : 0);
+            if (!owner || !names_add(&here, (Names){&owner, 1}, arena)) return false;
+        }
+        if (here.count < panels[p].count) continue;
+        if (!names_add(&owners, here, arena)) return false;
+        for (int m = 0; m < here.count && owners.count <= SERIES_COLORS; m++)
+            chart->panels[p].series[m].color = palette->series[names_find(owners, here.items[m])];
+    }
+    return true;
+}
+
 bool plot_runs(const PlotInput *inputs, int count, const PlotSettings *settings, Arena *arena, Chart *chart,
                Error *error) {
     if (settings->x && !plot_is_over_time(settings))
@@ -66,5 +84,5 @@ bool plot_runs(const PlotInput *inputs, int count, const PlotSettings *settings,
         if (!fill_panel(inputs, count, settings->palette, panels[p], by_step ? STEP_COLUMN : TIME_COLUMN, arena,
                         &chart->panels[p]))
             return fail_no_memory(error);
-    return true;
+    return count > 1 || color_by_owner(panels, settings->palette, arena, chart) || fail_no_memory(error);
 }

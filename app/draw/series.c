@@ -146,7 +146,8 @@ void panel_draw_series(cairo_t *cr, const Panel *panel, const Axes *axes, Rect a
     cairo_clip(cr);
     for (int i = 0; i < panel->series_count; i++) draw_band(&plotter, &panel->series[i]);
     for (int i = 0; i < panel->series_count; i++)
-        draw_curve(&plotter, &panel->series[i], (panel->series_count > 6 ? 1.4 : 1.9) * unit);
+        draw_curve(&plotter, &panel->series[i],
+                   (panel->series_count > 6 || panel->series[i].count > 500 ? 1.4 : 1.9) * unit);
     cairo_restore(cr);
 }
 

@@ -52,14 +52,14 @@ static NumberText typeset(const char *plain) {
     return label;
 }
 
-/* With the digits that tell multiples of `step` apart, in numbers as large as `largest`. */
-static NumberText label_for(double value, double step, double largest) {
+NumberText tick_label(double value, double step, double largest) {
     int last_place = (int)floor(log10(step) + 1e-9), first_place = (int)floor(log10(largest) + 1e-9);
     char plain[32] = "0";
     if (first_place < 7 && first_place > -5)
         number_snprintf(plain, sizeof plain, "%.*f", last_place < 0 ? -last_place : 0, value + 0.0);
     else if (value != 0)
-        number_snprintf(plain, sizeof plain, "%.*e", (int)floor(log10(fabs(value)) + 1e-9) - last_place, value);
+        number_snprintf(plain, sizeof plain, "%.*e", (int)fmax(floor(log10(fabs(value)) + 1e-9) - last_place, 0),
+                        value);
     return typeset(plain);
 }
 
@@ -76,7 +76,7 @@ static Ticks linear_ticks(Scale scale, double wanted) {
     double first = ceil(scale.low / step - 1e-9), count = floor(scale.high / step + 1e-9) - first + 1;
     double largest = fmax(fabs(first), fabs(first + count - 1)) * step;
     for (int i = 0; i < count && i < MAX_TICKS; i++)
-        add_tick(&ticks, (first + i) * step, label_for((first + i) * step, step, fmax(largest, step)));
+        add_tick(&ticks, (first + i) * step, tick_label((first + i) * step, step, fmax(largest, step)));
     return ticks;
 }
 
@@ -89,7 +89,7 @@ static Ticks logarithmic_ticks(Scale scale, double wanted) {
         for (int i = 0; i < leads && power % stride == 0; i++) {
             double value = (const double[]){1, 2, 5}[i] * pow(10, power);
             if (value >= scale.low * (1 - 1e-9) && value <= scale.high * (1 + 1e-9))
-                add_tick(&ticks, value, label_for(value, pow(10, power), largest));
+                add_tick(&ticks, value, tick_label(value, pow(10, power), largest));
         }
     return ticks;
 }

@@ -22,6 +22,9 @@ typedef struct Ticks {
 /* 1, 2 or 5 times a power of ten: the least that is at least `size`. */
 double round_step(double size);
 
+/* With the digits that tell multiples of `step` apart, in numbers as large as `largest`. */
+NumberText tick_label(double value, double step, double largest);
+
 /* At most about `wanted` ticks within the scale. No two labels are alike. */
 Ticks ticks_for(Scale scale, double wanted);
 

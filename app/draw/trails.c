@@ -25,10 +25,11 @@ static void move_between(const SceneView *scene, const double from[3], const dou
 static void paint_move(const Painter *painter, const double start[3], const double move[3], Stroke stroke) {
     const SceneView *scene = painter->scene;
     double from[3] = {start[0], start[1], start[2]}, left = 1;
+    int wrapped_axes = scene->edges != EDGES_WRAP ? 0 : scene->dimensions == 3 ? 3 : 2;
     for (int piece = 0; piece <= 3; piece++) {
         double share = left, to[3];
         int crossed = -1;
-        for (int axis = 0; scene->edges == EDGES_WRAP && axis < scene->dimensions; axis++) {
+        for (int axis = 0; axis < wrapped_axes; axis++) {
             double room = scene->center[axis] + copysign(scene->size[axis] / 2, move[axis]) - from[axis];
             if (fabs(move[axis]) * share <= fabs(room)) continue;
             share = fabs(room / move[axis]);
@@ -53,7 +54,8 @@ static void paint_group(const Painter *painter, int group, const GroupFrame *bef
     if (!before->id || !after->id) return;
     ColorBy color_by = look_color_by(painter->scene, group, after->led != NULL);
     Stroke stroke = {
-        .width = clamp(0.11 * agent_pixels(painter, group), painter->crowd[group] < 500 ? 1.2 : 0.8, 1.7 * painter->unit),
+        .width =
+            clamp(0.11 * agent_pixels(painter, group), painter->crowd[group] < 500 ? 1.2 : 0.8, 1.7 * painter->unit),
         .alpha = strength * clamp(1.6 / log10((double)painter->crowd[group] + 10), 0.3, 0.75),
         .color = palette_group(painter->palette, painter->scene, group),
     };
@@ -92,7 +94,7 @@ void paint_trails(const Painter *painter, const Moments *samples, int64_t steps,
     for (size_t i = first; i < end; i++) {
         const FrameView *before = &samples->items[i].frame, *after = i + 1 < end ? &samples->items[i + 1].frame : now;
         double age = (double)(now->step - after->step) + (double)(after->step - before->step) / 2;
-        double youth = 1 - age / (double)(now->step - samples->items[first].frame.step);
+        double youth = 1 - age / (double)steps;
         paint_interval(painter, before, after, 0.05 + 0.95 * youth * sqrt(youth));
     }
 }

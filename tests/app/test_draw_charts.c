@@ -56,7 +56,7 @@ static void a_long_curve_keeps_its_spike_and_its_gap(void **state) {
     Axes axes = {{0, COUNT}, {0, 10}};
     panel_draw_series(cr, &(Panel){.series = &series, .series_count = 1}, &axes, (Rect){0, 0, SIDE, SIDE}, 1);
     const uint8_t(*pixels)[SIDE][4] = (const void *)cairo_image_surface_get_data(cairo_get_target(cr));
-    assert_true(pixels[12][25][1] > 200 && pixels[90][60][1] > 200 && pixels[90][90][1] > 200);
+    assert_true(pixels[12][25][1] > 150 && pixels[90][60][1] > 150 && pixels[90][90][1] > 150);
     assert_true(pixels[7][25][1] == 0 && pixels[50][29][1] == 0 && pixels[90][75][1] == 0);
     cairo_destroy(cr);
 }
@@ -76,6 +76,10 @@ static void measures_of_a_kind_share_a_panel(void **state) {
     assert_true(speed->series[1].samples[1].x == 5 && speed->series[1].samples[1].y == 4);
     assert_string_equal(count->axes.y_title, "birds.count");
     assert_null(count->series[0].label);
+
+    PlotSettings settings = {&LIGHT_PALETTE, {(const char *[]){"speed", "hawks.speed"}, 2}};
+    assert_true(plot_runs(&run, 1, &settings, &arena, &chart, &error));
+    assert_int_equal(chart.panels[1].series[0].color, chart.panels[0].series[1].color);
 }
 
 static void runs_get_colours_and_measures_dashes(void **state) {

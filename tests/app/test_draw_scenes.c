@@ -32,7 +32,7 @@ static int begin(void **state) {
                             .angle = FROM_ABOVE,
                             .crowd = &the.agents.count,
                             .frame = &the.frame,
-                            .trail_steps = 100};
+                            .trail_steps = 1};
     return 0;
 }
 
@@ -81,6 +81,22 @@ static void an_agent_points_along_its_velocity_or_its_heading(void **state) {
     draw();
     assert_int_equal(at(15 - 8, 25), RED);
     assert_int_equal(at(15, 25 + 8), palette->field);
+}
+
+static void an_agent_on_a_wrapped_corner_shows_in_all_four(void **state) {
+    (void)state;
+    the.group.radius = 10;
+    add_agent(49, 49, 1, 0);
+    draw();
+    assert_true(red_near(42, 44) > 200 && red_near(-44, 44) > 200 && red_near(44, -44) > 200 &&
+                red_near(-44, -46) > 200);
+}
+
+static void a_colour_like_the_field_gives_way(void **state) {
+    (void)state;
+    the.group.look.color = 0xffffff;
+    assert_int_equal(palette_group(&DARK_PALETTE, &the.scene, 0), 0xffffff);
+    assert_int_equal(palette_group(&LIGHT_PALETTE, &the.scene, 0), LIGHT_PALETTE.text);
 }
 
 static void colours_come_from_the_heading_or_the_led(void **state) {
@@ -265,6 +281,8 @@ static void the_view_holds_still_unless_the_content_travels_far(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_agent_points_along_its_velocity_or_its_heading),
+        TEST(an_agent_on_a_wrapped_corner_shows_in_all_four),
+        TEST(a_colour_like_the_field_gives_way),
         TEST(colours_come_from_the_heading_or_the_led),
         TEST(an_emoji_is_mirrored_to_face_right),
         TEST(a_trail_crosses_wrapped_edges_and_not_the_world),
