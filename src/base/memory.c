@@ -4,21 +4,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 static bool is_hosted(const Memory *memory) { return memory && memory->reallocate; }
 
+/* Streaming through a large column is much slower with small pages, most of all in a virtual machine. */
+static void *prefer_huge_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = 2 << 20, skipped = -(uintptr_t)block % huge_page;
+    if (block && bytes >= skipped + huge_page)
+        madvise((char *)block + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
 void *memory_resize(const Memory *memory, void *block, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) return NULL;
     if (bytes == 0) bytes = 1;
-    return is_hosted(memory) ? memory->reallocate(memory->context, block, bytes) : realloc(block, bytes);
+    return is_hosted(memory) ? memory->reallocate(memory->context, block, bytes)
+                             : prefer_huge_pages(realloc(block, bytes), bytes);
 }
 
 void *memory_alloc(const Memory *memory, size_t count, size_t size) {
     /* calloc leaves large blocks untouched, so room that is never used costs nothing. */
-    if (!is_hosted(memory)) return calloc(count ? count : 1, size ? size : 1);
+    if (!is_hosted(memory)) return prefer_huge_pages(calloc(count ? count : 1, size ? size : 1), count * size);
     void *block = memory_resize(memory, NULL, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }

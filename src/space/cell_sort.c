@@ -172,16 +172,25 @@ static void order_within_buckets(const Sort *sort, const SortPart *part, Span so
             if (b >= part->first) order_by_cell(sort, bucket_span(sort, part, sorted, b));
 }
 
+/* The order hops about too much for the processor to see that it runs forwards, hence the prefetches. */
 static void gather(const Sort *sort, Span sorted) {
-    enum { STRETCH = 2048 }; /* of the order, which stays in the cache from column to column */
+    enum { STRETCH = 512, LINE = 16, AHEAD = 2 * STRETCH }; /* a stretch of the order is reused by every column */
     const uint32_t *order = sort->index->order;
-    for (size_t begin = sorted.begin; begin < sorted.end; begin += STRETCH)
+    for (size_t begin = sorted.begin; begin < sorted.end; begin += STRETCH) {
+        size_t end = begin + STRETCH < sorted.end ? begin + STRETCH : sorted.end;
+        size_t ahead = end + AHEAD < sort->index->count ? AHEAD : 0;
         for (int c = 0; c < sort->columns->count; c++) {
             const uint32_t *restrict from = sort->columns->from[c];
             uint32_t *restrict to = sort->columns->to[c];
-            size_t end = begin + STRETCH < sorted.end ? begin + STRETCH : sorted.end;
-            for (size_t i = begin; i < end; i++) memcpy(to + i, from + order[i], sizeof *to);
+            size_t i = begin;
+            for (; i + LINE <= end; i += LINE) {
+                __builtin_prefetch(from + i + ahead, 0, 2), __builtin_prefetch(to + i + ahead, 1, 2);
+#pragma GCC unroll 16
+                for (size_t j = 0; j < LINE; j++) memcpy(to + i + j, from + order[i + j], sizeof *to);
+            }
+            for (; i < end; i++) memcpy(to + i, from + order[i], sizeof *to);
         }
+    }
 }
 
 static void sort_parts(void *context, size_t begin, size_t end, int worker) {
