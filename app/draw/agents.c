@@ -161,7 +161,7 @@ static void paint_agent(const Crowd *crowd, const Brush *brush, size_t i) {
     int32_t color = in_haze(painter, color_of(crowd, brush, i, toward), place.depth);
     double length = brush->length * place.scale;
     if (length < LEAST_SHAPE) {
-        double radius = length * (brush->solid ? 0.5 : 0.33);
+        double radius = length * (brush->solid ? 0.5 : 0.38);
         pen_dot(&painter->pen, place.at, clamp(radius, brush->least_radius, INFINITY), color, crowd->alpha);
         return;
     }

@@ -126,7 +126,7 @@ void caption_draw_scale(const Painter *painter) {
     cairo_save(painter->cr);
     cairo_set_line_cap(painter->cr, CAIRO_LINE_CAP_ROUND);
     path_line(painter->cr, from, (Point){from.x + width, from.y});
-    stroke_with(painter->cr, painter->palette->field, 0.8, 18 * unit);
+    stroke_with(painter->cr, painter->palette->field, 0.92, 18 * unit);
     cairo_restore(painter->cr);
     path_line(painter->cr, from, to);
     for (int end = 0; end < 2; end++) {

@@ -74,7 +74,7 @@ static int spawn_ffmpeg(pid_t *ffmpeg, int input, int output, MovieSettings sett
         "-f", "rawvideo", "-pixel_format", layout, "-video_size", size, "-framerate", rate.text, "-i", "pipe:0",
         "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-        "-crf", "20", "-preset", "faster", "-movflags", "+faststart", "-f", "mp4", "file:/dev/stdout", NULL};
+        "-crf", "23", "-preset", "faster", "-movflags", "+faststart", "-f", "mp4", "file:/dev/stdout", NULL};
     /* clang-format on */
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);

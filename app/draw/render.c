@@ -86,7 +86,8 @@ static void plan_trails(Job *job) {
     for (int f = 0; f < scene->figure_count; f++) points += (double)scene->figures[f].count;
 
     int64_t span = job->to - job->from, period = job->source->period;
-    int64_t steps = greatest((int64_t)fmax((is_movie(job) ? 800 : 1600) / sqrt(points), 10), 2 * period);
+    int64_t steps =
+        greatest((int64_t)fmax((is_movie(job) ? 800 : 1600) / sqrt(points), is_movie(job) ? 10 : 24), 2 * period);
     if (settings->snapshots > 1 && !job->picture.style.tile) steps = span;
     if (settings->trail_steps) steps = greatest(settings->trail_steps, period);
     job->picture.trail_steps = steps = least(steps, span);

@@ -60,6 +60,21 @@ static bool is_backdrop(const Painter *painter, int axis, int side) {
     return camera_faces(&painter->camera, side ? stage->high : stage->low, inward);
 }
 
+/* An open world's size stops nothing, but `bound` steers by it. */
+static void paint_open_box(const Painter *painter) {
+    if (painter->scene->edges != EDGES_OPEN || !painter->scene->has_size) return;
+    Box box = box_of_world(painter->scene);
+    Point corners[] = {place(painter, box.low), place(painter, (double[3]){box.high[0], box.low[1]}),
+                       place(painter, box.high), place(painter, (double[3]){box.low[0], box.high[1]})};
+    for (int i = 0; i < 4; i++) {
+        Point from = corners[i], to = corners[(i + 1) % 4];
+        if (clip_line(painter->camera.field, &from, &to)) path_line(painter->cr, from, to);
+    }
+    cairo_set_dash(painter->cr, (double[]){5 * painter->unit}, 1, 0);
+    stroke_with(painter->cr, painter->palette->border, 1, hairline(painter));
+    cairo_set_dash(painter->cr, NULL, 0, 0);
+}
+
 void paint_stage(const Painter *painter) {
     const Box *stage = &painter->camera.stage;
     const Palette *palette = painter->palette;
@@ -67,6 +82,7 @@ void paint_stage(const Painter *painter) {
         path_rect(painter->cr, painter->camera.field);
         fill_with(painter->cr, palette->field, 1);
         if (!painter->scene->medium_levels) paint_grid(painter, 2, 0);
+        paint_open_box(painter);
         return;
     }
     for (int axis = 0; axis < 3; axis++)
