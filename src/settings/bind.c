@@ -38,7 +38,9 @@ const Schema *settings_expand(const Reader *reader, const Setting *setting, Node
     if (names_kind && !wrap_in_map(reader, node, "kind")) return NULL;
     const Schema *schema = setting->kinds ? choose_kind(setting, node, reader->error) : setting->schema;
     if (!schema || node->type == NODE_MAP) return schema;
-    if (schema_shorthand(schema)) return wrap_in_map(reader, node, schema_shorthand(schema)) ? schema : NULL;
+    const char *key =
+        node->type == NODE_LIST && schema->list_shorthand ? schema->list_shorthand : schema_shorthand(schema);
+    if (key) return wrap_in_map(reader, node, key) ? schema : NULL;
     fail_at(reader->error, node->at, "`%s` must be a map of settings, not %s", node->key ? node->key : setting->name,
             node_describe(node));
     return NULL;

@@ -73,6 +73,7 @@ struct Schema {
     size_t size;
     const Schema *base;             /* further settings, whose struct is the first member of this one's */
     const char *shorthand;          /* the key that a single value stands for; inherited from `base` */
+    const char *list_shorthand;     /* the key that a list stands for, if that is another */
     const char *const (*preset)[2]; /* keys and values that replace the tables' defaults */
 };
 
