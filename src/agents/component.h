@@ -3,7 +3,7 @@
 #pragma once
 
 #include "agents/stage.h"
-#include "base/text.h"
+#include "base/bytes.h"
 
 typedef struct Tile Tile;
 typedef struct Measure Measure;
@@ -66,6 +66,18 @@ typedef struct ComponentKind {
 
     /* Of the state that is not in columns. It is added to the others'. */
     uint64_t (*digest)(const Component *component);
+
+    /* That state in a checkpoint, beginning with a version of its own: what it means, never how it lies in memory.
+     * A resumed world is started and given its logical columns back, in the order that `save` saw; then `load` takes
+     * the place of `welcome` and `ready`. For nonsense it need only set `in->failed`. A run cannot be checkpointed if a
+     * component has a `digest` and no `save`. */
+    void (*save)(const Component *component, Text *out);
+    bool (*load)(Component *component, ByteReader *in, Error *error);
+
+    /* Whether its hooks work when the stage has peers. One that only configures and runs need not say so. `digest`,
+     * `count_walkers`, `save` and `describe_frame` then cover this process's slab, and measures the whole world.
+     * `load` is called once for each slab that was saved, and takes from it what lies in this one. */
+    bool splits;
 
     /* Named GROUP.NAME, or for a layer LAYER.NAME; they come before the general ones. `find_measure` is for names
      * that no table can list: it sets `kind` and `detail` if it knows the name. */

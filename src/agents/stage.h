@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/group.h"
+#include "base/peers.h"
 #include "base/random.h"
 #include "settings/setting.h"
 #include "space/space.h"
@@ -44,6 +45,9 @@ struct Stage {
     Component *components; /* obstacles, layers, then each group's body, devices and behaviours */
     int component_count;
     ExtraInput *extra_inputs;
+
+    bool resuming;      /* the state will come from a checkpoint */
+    const Peers *peers; /* NULL unless this is one slab of a world; known from `attach` on */
 };
 
 #define FOR_GROUPS(group, stage)                                                                                       \

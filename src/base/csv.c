@@ -74,12 +74,20 @@ static bool read_row(Csv *csv, CsvRow *row, Error *error) {
     return true;
 }
 
+static bool holds_only_names(const CsvRow *row) {
+    for (int column = 0; column < row->count; column++) {
+        const char *name = cell_text(row, column);
+        if (name[0] < 'a' || name[0] > 'z' || strpbrk(name, " ,;\t|")) return false;
+    }
+    return row->count;
+}
+
 static bool find_header(Csv *csv, char separator, const char *key) {
     csv->separator = separator;
     csv->next = csv->line_start = csv->file.bytes;
     csv->line = 1;
     while (*csv->next && csv->line <= MAX_TITLE_ROWS && read_row(csv, &csv->header, NULL))
-        if (find_cell(&csv->header, key) >= 0) return true;
+        if (key ? find_cell(&csv->header, key) >= 0 : holds_only_names(&csv->header)) return true;
     return false;
 }
 
@@ -99,6 +107,7 @@ bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_a
     for (const char *separator = ",;\t|"; *separator; separator++)
         if (find_header(csv, *separator, key)) return check_header(csv, error);
     if (csv->header.text.failed) return fail_no_memory(error);
+    if (!key) return fail_at(error, ((Location){path, 1, 1}), "no header row names each column, in lower case");
     return fail_at(error, ((Location){path, 1, 1}), "no header row names a column `%s`", key);
 }
 
@@ -109,6 +118,8 @@ void csv_close(Csv *csv) {
 }
 
 int csv_column(const Csv *csv, const char *name) { return find_cell(&csv->header, name); }
+
+const char *csv_name(const Csv *csv, int column) { return cell_text(&csv->header, column); }
 
 bool csv_next(Csv *csv, bool *found, Error *error) {
     for (*found = false; !*found && *csv->next;) {

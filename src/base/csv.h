@@ -26,12 +26,14 @@ typedef struct Csv {
     CsvRow header, row;
 } Csv;
 
-/* The header is the first row that names the column `key`. Call csv_close whatever the result. */
+/* The header is the first row that names the column `key`; without one, the first whose cells are all names or paths.
+ * Call csv_close whatever the result. */
 bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error);
 void csv_close(Csv *csv);
 
 /* A column's index, or -1. */
 int csv_column(const Csv *csv, const char *name);
+const char *csv_name(const Csv *csv, int column);
 
 /* Moves to the next row that is not blank; `found` is false at the end. */
 bool csv_next(Csv *csv, bool *found, Error *error);

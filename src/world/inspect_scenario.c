@@ -36,8 +36,9 @@ typedef struct Inputs {
 } Inputs;
 
 static bool is_taken(const ResolvedScenario *resolved, const char *name) {
-    static const char *const ours[] = {"scenario.yaml", "summary.json", "measures.csv", "trajectory.h5",
-                                       "log.txt",       "runs.csv",     "summary.csv"};
+    static const char *const ours[] = {"scenario.yaml",  "summary.json", "measures.csv", "trajectory.h5",
+                                       "log.txt",        "runs.csv",     "summary.csv",  "manifest.txt",
+                                       "checkpoint.bin", "sweep.json",   "curves.csv",   "curve_summary.csv"};
     for (size_t i = 0; i < COUNT_OF(ours); i++)
         if (!strcasecmp(name, ours[i])) return true;
     for (int i = 0; i < resolved->file_count; i++)
@@ -90,4 +91,17 @@ bool inspect_resolve(const ThrongScenario *scenario, bool for_copies, Arena *are
     bool done = world && (resolve(world, &(Inputs){arena, resolved, 0, for_copies}) || fail_no_memory(error));
     throng_world_destroy(world);
     return done;
+}
+
+bool inspect_outline(const ThrongScenario *scenario, const ThrongOptions *options, Arena *arena, RunInfo *run,
+                     Error *error) {
+    ThrongWorld *world = world_build(scenario, options, error);
+    if (!world) return false;
+    *run = inspect_run(world);
+    const char **names = ARENA_NEW(arena, const char *, run->measure_count);
+    bool copied = names;
+    for (int i = 0; copied && i < run->measure_count; i++) copied = (names[i] = arena_copy(arena, run->measures[i]));
+    run->measures = names;
+    throng_world_destroy(world);
+    return copied || fail_no_memory(error);
 }
