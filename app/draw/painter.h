@@ -46,5 +46,5 @@ static inline Projected project_agent(const Camera *camera, const GroupFrame *gr
 
 /* Far things fade into the background. */
 static inline int32_t in_haze(const Painter *painter, int32_t color, double depth) {
-    return painter->camera.flat ? color : color_mix(color, painter->palette->field, clamp(depth - 0.25, 0, 0.65));
+    return painter->camera.flat ? color : color_mix(color, painter->palette->field, clamp(depth - 0.4, 0, 0.6));
 }

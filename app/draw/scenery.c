@@ -60,9 +60,17 @@ static bool is_backdrop(const Painter *painter, int axis, int side) {
     return camera_faces(&painter->camera, side ? stage->high : stage->low, inward);
 }
 
-/* An open world's size stops nothing, but `bound` steers by it. */
-static void paint_open_box(const Painter *painter) {
-    if (painter->scene->edges != EDGES_OPEN || !painter->scene->has_size) return;
+static bool stage_is_world(const Painter *painter) {
+    const Box world = box_of_world(painter->scene), *stage = &painter->camera.stage;
+    bool same = painter->scene->edges != EDGES_OPEN;
+    for (int axis = 0; axis < 2; axis++)
+        same &= stage->low[axis] == world.low[axis] && stage->high[axis] == world.high[axis];
+    return same;
+}
+
+/* Where the view's border is not the world's. An open world's size stops nothing, but `bound` steers by it. */
+static void paint_world_box(const Painter *painter) {
+    if (stage_is_world(painter) || !painter->scene->has_size) return;
     Box box = box_of_world(painter->scene);
     Point corners[] = {place(painter, box.low), place(painter, (double[3]){box.high[0], box.low[1]}),
                        place(painter, box.high), place(painter, (double[3]){box.low[0], box.high[1]})};
@@ -82,7 +90,7 @@ void paint_stage(const Painter *painter) {
         path_rect(painter->cr, painter->camera.field);
         fill_with(painter->cr, palette->field, 1);
         if (!painter->scene->medium_levels) paint_grid(painter, 2, 0);
-        paint_open_box(painter);
+        paint_world_box(painter);
         return;
     }
     for (int axis = 0; axis < 3; axis++)
@@ -99,7 +107,7 @@ void paint_stage(const Painter *painter) {
 
 void paint_border(const Painter *painter) {
     const Camera *camera = &painter->camera;
-    bool walls = painter->scene->edges == EDGES_WALLS;
+    bool walls = painter->scene->edges == EDGES_WALLS && stage_is_world(painter);
     if (camera->flat) {
         double width = hairline(painter) * (walls ? 2 : 1);
         Rect field = camera->field;
