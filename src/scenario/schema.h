@@ -38,6 +38,7 @@ typedef struct Selection {
     int64_t count;
     double share;
     int what;
+    const char *purpose; /* of its random numbers */
 } Selection;
 
 typedef struct Addition {

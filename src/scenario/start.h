@@ -16,7 +16,8 @@ typedef struct Start {
     const char *file;
     double speed, heading, heading_spread;
 
-    const Part *owner; /* the group or the event that has it under the key `start` */
+    const Part *owner;   /* the group or the event that has it under the key `start` */
+    const char *purpose; /* of its random numbers; NULL for the owner's path */
     bool is_listed;
     ListedAgent *listed;
     size_t listed_count, listed_capacity;

@@ -178,7 +178,7 @@ bool start_place(const Start *start, Group *group, size_t count, Error *error) {
     Placing placing = {start,
                        group,
                        &stage->space,
-                       random_key(stage->seed, start->owner->path),
+                       random_key(stage->seed, start->purpose ? start->purpose : start->owner->path),
                        group->count,
                        count,
                        .taken = group->radius > 0 ? &taken : NULL};

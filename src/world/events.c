@@ -49,12 +49,24 @@ static bool attach_event(Stage *stage, const Part *part, Error *error) {
                          start_prepare(&addition->start, &event->add, group, &addition->count, error));
 }
 
+/* Random numbers go by an event's place among those that draw any, so that adding a `set` changes nobody's fate. */
+static bool name_draws(Arena *arena, EventSettings *event, int *drawing) {
+    Selection *failure = event->fail.config, *removal = event->remove.config;
+    Addition *addition = event->add.config;
+    if (!failure && !removal && !addition) return true;
+    const int place = (*drawing)++;
+    return (!failure || (failure->purpose = arena_printf(arena, "events.%d.fail", place))) &&
+           (!removal || (removal->purpose = arena_printf(arena, "events.%d.remove", place))) &&
+           (!addition || (addition->start.purpose = arena_printf(arena, "events.%d.add", place)));
+}
+
 bool events_attach(ThrongWorld *world, Error *error) {
     const Parts *parts = &world->settings->events;
     if (!(world->events = ARENA_NEW(&world->stage.arena, Event, parts->count))) return fail_no_memory(error);
-    for (int i = 0; i < parts->count; i++) {
+    for (int i = 0, drawing = 0; i < parts->count; i++) {
         world->events[i].part = &parts->items[i];
         if (!attach_event(&world->stage, &parts->items[i], error)) return false;
+        if (!name_draws(&world->stage.arena, parts->items[i].config, &drawing)) return fail_no_memory(error);
     }
     return true;
 }
@@ -87,7 +99,7 @@ static uint64_t lot_of(RandomKey key, uint32_t id) { return (uint64_t)random_blo
 
 static bool choose_by_lot(const Group *group, const Part *action, uint32_t faults, bool *chosen, Error *error) {
     const Selection *selection = action->config;
-    RandomKey key = random_key(group->stage->seed, action->path);
+    RandomKey key = random_key(group->stage->seed, selection->purpose);
     uint64_t *lots = memory_alloc(group->stage->memory, group->count, sizeof *lots);
     if (!lots) return fail_no_memory(error);
     size_t eligible = 0;
