@@ -22,8 +22,13 @@ checked:
 	@tools/install-packages build test
 	@$(CONFIGURE) -B $(BUILD) -DTHRONG_TESTS=ON -DTHRONG_WERROR=ON
 
+# What tests and lints the viewer's page. Debian's npm would displace a Node.js from elsewhere.
+node_modules/.package-lock.json: package-lock.json
+	@command -v npm >/dev/null || tools/install-packages node
+	@npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
 # ONLY=PATTERN chooses tests or benchmarks by name.
-test: checked
+test: checked node_modules/.package-lock.json
 	@cmake --build $(BUILD) -j $(JOBS)
 	@cd $(BUILD) && $(CTEST)
 
@@ -35,7 +40,7 @@ test-sanitized:
 	@cd $(BUILD)/sanitized && $(CTEST)
 
 # FILES='a.c b.py' limits these two to some files.
-lint: checked
+lint: checked node_modules/.package-lock.json
 	@tools/install-packages lint
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/lint $(FILES)
 

@@ -11,6 +11,9 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 target_link_libraries(test_support PUBLIC throng_static throng_base PkgConfig::CMOCKA)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c test_*.py)
+if(THRONG_SANITIZE)
+  list(REMOVE_ITEM tests view/test_browser.py) # view/test_protocol.py reaches the same C code
+endif()
 foreach(test IN LISTS tests)
   string(REGEX REPLACE "test_([^/]*)\\.(c|py)$" "\\1" name "${test}")
   get_filename_component(folder "${test}" DIRECTORY)

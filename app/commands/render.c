@@ -3,6 +3,7 @@
 #include "commands/picture_flags.h"
 #include "commands/scenario_flags.h"
 #include "record/run_reader.h"
+#include "view/replay.h"
 
 #include <string.h>
 
@@ -10,8 +11,8 @@
 static const double MAX_GIF_RATE = 50;
 
 static const Flag FLAGS[] = {
-    {"--out", FLAG_TEXT, "FILE", "the picture (.png, .svg, .pdf) or animation (.gif, .mp4) to write", "-o",
-     .required = true},
+    {"--out", FLAG_TEXT, "FILE", "the picture (.png, .svg, .pdf), animation (.gif, .mp4) or replay (.html) to write",
+     "-o", .required = true},
     {"--step", FLAG_TEXT, "N|last", "the step to draw, or at which an animation ends (default last)"},
     {"--from", FLAG_INTEGER, "N", "the step at which an animation, snapshots and trails begin", .min = 0, .max = 1e15},
     {"--trails", FLAG_SWITCH, NULL, "draw fading trails"},
@@ -37,11 +38,25 @@ static bool refuse(const Call *call, const char *flag, const char *reason, Error
     return !flag_given(call, flag) || fail(error, THRONG_BAD_INPUT, "%s %s", flag, reason);
 }
 
+static bool is_replay(const char *path) { return path_has_extension(path, ".html"); }
+
+static bool check_replay_flags(const Call *call, Error *error) {
+    static const char *const names[] = {"--out", "--step", "--from", "--every", "--title"};
+    for (const Flag *flag = FLAGS; flag->name; flag++) {
+        bool heeded = false;
+        for (size_t i = 0; i < COUNT_OF(names); i++) heeded |= !strcmp(flag->name, names[i]);
+        if (!heeded && !refuse(call, flag->name, "is not for an .html replay, which has its own controls", error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_format(const Call *call, const char *path, Error *error) {
+    if (is_replay(path)) return check_replay_flags(call, error);
     Format format = format_of(path);
     if (format == FORMAT_UNKNOWN)
         return fail(error, THRONG_BAD_INPUT, "cannot tell what to write from the name `%s`: end it with %s", path,
-                    ".png, .svg, .pdf, .gif or .mp4");
+                    ".png, .svg, .pdf, .gif, .mp4 or .html");
     if (format == FORMAT_GIF && flag_number(call, "--fps", 0) > MAX_GIF_RATE)
         return fail(error, THRONG_BAD_INPUT, "a .gif plays at most %g frames per second; .mp4 can do more",
                     MAX_GIF_RATE);
@@ -132,7 +147,9 @@ static bool render(Call *call, Error *error) {
     ThrongScenario *scenario = NULL;
     FrameSource *source = open_source(call, &scenario, error);
     if (source) source->name = settings.style.title;
-    bool ok = source && render_to_file(source, &settings, path, error);
+    const char *run_folder = scenario ? NULL : call->operands.items[0];
+    bool ok = source && (is_replay(path) ? replay_write_html(source, &settings, run_folder, path, error)
+                                         : render_to_file(source, &settings, path, error));
     if (source) source->close(source);
     throng_scenario_destroy(scenario);
     return ok;
@@ -143,7 +160,7 @@ const Command render_command = {
     .operands = "SCENARIO|RUN",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "draw a picture or an animation",
+    .summary = "draw a picture, an animation, or a replay for the browser",
     .details = "A scenario is run as it is drawn; a run directory is drawn from its recorded frames. A picture shows "
                "the last step, and an animation the whole run. An open world is framed by its content. .mp4 needs "
                "ffmpeg on PATH.",

@@ -3,6 +3,7 @@
 /* One line for each `const Command NAME_command`, in the order that `throng help` lists them. */
 /* clang-format off */
 #define COMMANDS(X) \
+    X(view) \
     X(render) \
     X(plot) \
     X(run) \

@@ -30,6 +30,16 @@ typedef struct ResolvedScenario {
 bool inspect_resolve(const ThrongScenario *scenario, bool for_copies, Arena *arena, ResolvedScenario *resolved,
                      Error *error);
 
+/* What throng_world_set was given when `step` steps were complete. */
+typedef struct HandChange {
+    int64_t step;
+    const char *path, *value;
+} HandChange;
+
+/* The same with the changes as events. The YAML names files by their whole paths, so it can be kept anywhere. */
+bool inspect_resolve_changed(const ThrongScenario *scenario, const HandChange *changes, size_t count, Arena *arena,
+                             ResolvedScenario *resolved, Error *error);
+
 /* ---- The setting tables ---- */
 
 typedef struct SettingInfo {

@@ -1,0 +1,37 @@
+/* Scenes and frames as the page takes them. The results are NULL on failure. */
+#pragma once
+
+#include "base/view.h"
+#include "view/history.h"
+
+/* Up to this many agents are sent whole, with the ids that the page needs to follow them. */
+enum { FEW_AGENTS = 20000 };
+
+/* What of a frame is worth sending. */
+typedef struct Lens {
+    bool aimed;       /* false shows the whole world */
+    float rows[3][4]; /* from a position to clip space's x, y and w */
+    size_t agents;    /* the most to send; beyond that a steady sample stands for the rest */
+    int cells;        /* the most along a side of the medium */
+    bool compact;     /* positions in 16 bits wherever that cannot be seen */
+    bool columns;     /* with the groups' further numbers */
+} Lens;
+
+/* For a canvas of so many pixels. */
+Lens lens_for_screen(double width, double height);
+
+/* As a page's "look" command says; one that makes no sense changes nothing. */
+void lens_aim(Lens *lens, json_t *command);
+
+/* Sizes and colours depend on the first frame. */
+json_t *describe_scene(Text *packet, const char *title, const SceneView *scene, const FrameView *frame);
+
+json_t *describe_frame(Text *packet, const SceneView *scene, const FrameView *frame, const Lens *lens);
+
+/* The part that the lens shows, every so many cells if there are more than it takes. JSON's null without cells. */
+json_t *describe_raster(Text *packet, const Raster *raster, const Lens *lens);
+
+/* Takes the scene and the frames' steps. */
+json_t *describe_replay(Text *packet, json_t *scene, json_t *steps, const History *history);
+
+json_t *describe_problem(const char *text); /* NULL for none */

@@ -1,0 +1,190 @@
+/* What pages ask of a live run. A command that makes no sense is ignored. */
+#include "base/number.h"
+#include "view/live.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Order {
+    Live *live;
+    int page;
+    json_t *command;
+} Order;
+
+static double number_of(Order order, const char *key, double fallback) {
+    const json_t *value = json_object_get(order.command, key);
+    return json_is_number(value) ? json_number_value(value) : fallback;
+}
+
+static const char *text_of(Order order, const char *key) {
+    const char *text = json_string_value(json_object_get(order.command, key));
+    return text ? text : "";
+}
+
+static bool is_on(Order order, const char *key) { return json_is_true(json_object_get(order.command, key)); }
+
+enum { POINT_BYTES = 128 };
+
+/* The command's point as YAML, or NULL. */
+static const char *point_of(Order order, char out[POINT_BYTES]) {
+    const json_t *at = json_object_get(order.command, "at");
+    const size_t count = json_array_size(at);
+    if (count != 2 && count != 3) return NULL;
+    for (size_t i = 0, length = 0; i < count; i++)
+        length += snprintf(out + length, POINT_BYTES - length, "%s%s%s", i ? ", " : "[",
+                           number_text(json_number_value(json_array_get(at, i))).text, i + 1 == count ? "]" : "");
+    return out;
+}
+
+/* ---- The page itself ---- */
+
+static void look(Order order) {
+    Audience *page = &order.live->pages[order.page];
+    const Run *run = order.live->session.run;
+    lens_aim(&page->lens, order.command);
+    if (run && !order.live->playing) page->heard[NEWS_FRAME] = 0;
+}
+
+static void drawn(Order order) {
+    Audience *page = &order.live->pages[order.page];
+    page->undrawn -= (int)fmin(fmax(number_of(order, "frames", 1), 0), page->undrawn);
+}
+
+static void inspect(Order order) {
+    Audience *page = &order.live->pages[order.page];
+    const double id = number_of(order, "id", -1);
+    page->selected = id >= 0 && id <= UINT32_MAX ? (int64_t)id : -1;
+    page->details_stale = true;
+}
+
+/* ---- The gallery ---- */
+
+static void open_example(Order order) {
+    const Example example = example_find(text_of(order, "name"));
+    if (!order.live->has_gallery || !example.file) return;
+    char path[sizeof example.name + 32];
+    Error error;
+    snprintf(path, sizeof path, "builtin:%s", example.file->name);
+    if (!live_open(order.live, path, &error)) live_report(order.live, &error);
+}
+
+static void show_gallery(Order order) {
+    if (!order.live->has_gallery) return;
+    session_close(&order.live->session);
+    live_begin_run(order.live);
+}
+
+/* ---- Time ---- */
+
+static void play(Order order) { live_play(order.live, true); }
+static void pause_run(Order order) { live_play(order.live, false); }
+
+static void step(Order order) {
+    live_play(order.live, false);
+    live_step(order.live);
+}
+
+static void set_speed(Order order) {
+    order.live->speed = fmax(number_of(order, "speed", INFINITY), 0.01);
+    order.live->next_step = 0;
+    order.live->versions[NEWS_STATUS]++;
+}
+
+static void stop_at_end(Order order) {
+    order.live->stop_at_end = is_on(order, "on");
+    order.live->versions[NEWS_STATUS]++;
+}
+
+static void start_again(Live *live, uint64_t seeds_on, bool keep_settings) {
+    const ThrongWorld *world = live->session.run->world;
+    Error error;
+    if (!session_restart(&live->session, inspect_run(world).seed + seeds_on, keep_settings, &error))
+        return live_report(live, &error);
+    live_begin_run(live);
+}
+
+static void restart(Order order) { start_again(order.live, 0, true); }
+static void reseed(Order order) { start_again(order.live, 1, true); }
+static void reset(Order order) { start_again(order.live, 0, false); }
+
+/* ---- Changes by hand ---- */
+
+static void after_change(Live *live, bool made, const Error *error) {
+    if (!made) live_notify(live, "%s", error->message);
+    live->versions[NEWS_STATUS]++;
+    if (!live->playing) live->versions[NEWS_FRAME]++;
+}
+
+static void set(Order order) {
+    Error error;
+    const bool made = session_set(&order.live->session, text_of(order, "path"), text_of(order, "value"), &error);
+    if (!made) order.live->versions[NEWS_SETTINGS]++; /* puts the control back */
+    after_change(order.live, made, &error);
+}
+
+static void touch(Order order) {
+    char point[POINT_BYTES];
+    Error error;
+    const char *at = point_of(order, point);
+    const double strength = number_of(order, "strength", 1);
+    order.live->pages[order.page].touching = at;
+    after_change(order.live, session_touch(&order.live->session, at, is_on(order, "evade"), strength, &error), &error);
+}
+
+static void excite(Order order) {
+    char point[POINT_BYTES];
+    Error error;
+    if (point_of(order, point))
+        after_change(order.live, session_set(&order.live->session, "medium.excite", point, &error), &error);
+}
+
+static void save(Order order) {
+    Arena arena = {0};
+    Error error;
+    const char *yaml = session_save(&order.live->session, &arena, &error);
+    if (yaml)
+        server_send(order.live->server, order.page, NULL,
+                    json_pack("{ss so}", "type", "scenario", "yaml", packet_string(yaml)));
+    else
+        live_report(order.live, &error);
+    arena_free(&arena);
+}
+
+static const struct {
+    const char *verb;
+    void (*obey)(Order order);
+    bool needs_run;
+} VERBS[] = {
+    {"look", look},
+    {"drawn", drawn},
+    {"inspect", inspect},
+    {"open", open_example},
+    {"gallery", show_gallery, true},
+    {"play", play, true},
+    {"pause", pause_run, true},
+    {"step", step, true},
+    {"speed", set_speed, true},
+    {"stop_at_end", stop_at_end, true},
+    {"restart", restart, true},
+    {"reseed", reseed, true},
+    {"reset", reset, true},
+    {"set", set, true},
+    {"touch", touch, true},
+    {"excite", excite, true},
+    {"save", save, true},
+};
+
+void live_obey(Live *live, const Request *request) {
+    Audience *page = &live->pages[request->page];
+    const Order order = {live, request->page, request->command};
+    if (request->event == PAGE_JOINED) {
+        *page = (Audience){.present = true, .lens = lens_for_screen(0, 0), .selected = -1};
+        live->started = true;
+    } else if (request->event == PAGE_LEFT) {
+        if (page->touching && live->session.run) touch(order); /* without a point, and so it lets go */
+        page->present = false;
+    }
+    for (size_t i = 0; i < COUNT_OF(VERBS); i++)
+        if (!strcmp(request->verb, VERBS[i].verb) && (live->session.run || !VERBS[i].needs_run)) VERBS[i].obey(order);
+}

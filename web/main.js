@@ -1,0 +1,22 @@
+/* Starts the page, on the recording that it carries or else on the program that served it. */
+
+/** @import {Message, Send} from "./types.js" */
+import {wireControls} from "./controls.js";
+import {connect, playBack} from "./link.js";
+import {showProblem, Viewer} from "./viewer.js";
+
+addEventListener("error", event => showProblem(event.error?.message ?? event.message));
+
+function disconnected() {
+    document.body.classList.remove("playing");
+    showProblem("The connection to `throng view` is closed. If the program is still running, reload this page.");
+}
+
+/** Exported for the browser's console, and for tests. */
+export const viewer = new Viewer(command => send(command));
+
+const recording = document.getElementById("recording")?.textContent;
+const receive = (/** @type {Message} */ message) => viewer.receive(message);
+/** @type {Send} */
+const send = recording ? playBack(recording, receive) : connect(receive, disconnected);
+wireControls(viewer);

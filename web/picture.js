@@ -1,0 +1,281 @@
+/* A scene and its newest frame, and how they are drawn. */
+
+/** @import {Camera} from "./camera.js" */
+/** @import {Gpu} from "./gpu.js" */
+/** @import {ColorBy, Frame, Group, Scene} from "./types.js" */
+import {clamp, cssColor} from "./dom.js";
+import {Batch, rgb} from "./gpu.js";
+import {findPairs} from "./neighbors.js";
+import {cornersOf, Scenery} from "./scenery.js";
+import {Track} from "./track.js";
+
+const TRAIL_LIFE = 12; // in strides
+const FIGURE_TRAIL_LIFE = 150;
+const SPECK_PIXELS = 3; // anything shorter has no shape
+
+/**
+ * @typedef {object} Looks
+ * @property {ColorBy | "scenario"} colorBy
+ * @property {number} size a factor
+ * @property {boolean} trails
+ * @property {boolean} links
+ * @property {boolean} marks
+ */
+
+/** @type {Looks} */
+export const DEFAULT_LOOKS = {colorBy: "scenario", size: 1, trails: true, links: false, marks: true};
+
+/**
+ * @param {number} from
+ * @param {number} to
+ * @param {number} share
+ */
+function mixColors(from, to, share) {
+    let mixed = 0;
+    for (let shift = 0; shift < 24; shift += 8)
+        mixed |= Math.round((from >> shift & 255) * (1 - share) + (to >> shift & 255) * share) << shift;
+    return mixed;
+}
+
+/** @type {Uint32Array | undefined} */
+let headingColors;
+
+/**
+ * The colour of every direction, by the bytes of its x and y.
+ * @param {number[]} wheel
+ */
+function colorsOfHeadings(wheel) {
+    return headingColors ??= Uint32Array.from({length: 1 << 16}, (_, bytes) => {
+        const place = (Math.atan2(bytes << 24 >> 24, bytes << 16 >> 24) / (2 * Math.PI) + 1) * wheel.length;
+        const stop = Math.floor(place);
+        return mixColors(wheel[stop % wheel.length], wheel[(stop + 1) % wheel.length], place - stop);
+    });
+}
+
+export class Picture {
+    /** @type {(number[] | null | undefined)[]} each group's links: null if too many, undefined until sought */
+    pairs = [];
+    /** @type {Map<string, Batch>} */
+    batches = new Map();
+
+    /**
+     * @param {Gpu} gpu
+     * @param {Scene} scene
+     * @param {Frame} frame
+     * @param {Looks} looks
+     */
+    constructor(gpu, scene, frame, looks) {
+        this.gpu = gpu;
+        this.scene = scene;
+        this.frame = frame;
+        this.looks = looks;
+        this.strokeBudget = gpu.inSoftware ? 16000 : 160000;
+        this.groups = scene.groups.map(() => new Track(scene));
+        this.figures = scene.figures.map(() => new Track(scene));
+        /** The length that things of no size of their own are measured by. */
+        this.extent = Math.max(...this.box().size);
+        this.scenery = new Scenery(scene, this.extent);
+        this.take(frame);
+    }
+
+    /** What the camera should hold: the world, or all that is in an endless one. */
+    box() {
+        const {center, size, obstacles, lights, dimensions} = this.scene;
+        if (size) return {center, size};
+        const points = [...this.frame.bounds ?? [center], ...obstacles.flatMap(cornersOf), ...lights.map(({at}) => at)];
+        const [low, high] = [Math.min, Math.max].map(pick =>
+            [0, 1, 2].map(axis => points.reduce((best, point) => pick(best, point[axis]), points[0][axis])));
+        if (dimensions === 2) low[2] = high[2] = 0;
+        const sides = high.map((part, axis) => part - low[axis]);
+        const margin = Math.max(0.14 * Math.max(...sides), ...this.scene.groups.map(group => 8 * group.radius)) || 10;
+        return {center: low.map((part, axis) => part + sides[axis] / 2), size: sides.map(side => side + margin)};
+    }
+
+    /** @param {Frame} frame */
+    take(frame) {
+        const advanced = frame.step > this.frame.step;
+        if (frame.step < this.frame.step) this.forget();
+        this.frame = frame;
+        this.pairs = [];
+        const agents = frame.groups.reduce((sum, group) => sum + group.count, 0);
+        this.groups.forEach((track, g) => {
+            track.takeGroup(frame.groups[g]);
+            this.recolor(g);
+            const slow = this.scene.groups[g].radius > 0;
+            if (advanced) track.layTrail(this.lengthOf(g), this.trailLife((slow ? 2 : 1) * TRAIL_LIFE, agents));
+        });
+        const points = frame.figures.reduce((sum, figure) => sum + figure.length / 3, 0);
+        this.figures.forEach((track, f) => {
+            track.takePoints(frame.figures[f]);
+            track.color.fill(this.scene.figures[f].color);
+            const life = !agents ? FIGURE_TRAIL_LIFE : this.scene.figures[f].kind === "target" ? 3 * TRAIL_LIFE : 0;
+            if (advanced) track.layTrail(this.extent / 80, this.trailLife(life, 8 * points));
+        });
+    }
+
+    /** The next frame does not follow from this one. */
+    forget() {
+        for (const track of [...this.groups, ...this.figures]) track.forget();
+    }
+
+    /**
+     * @param {number} wanted
+     * @param {number} trails
+     */
+    trailLife(wanted, trails) {
+        const life = Math.min(wanted, this.strokeBudget / trails);
+        return this.looks.trails && life >= 3 ? life : 0;
+    }
+
+    /** @param {number} g */
+    lengthOf(g) {
+        const group = this.scene.groups[g];
+        return group.length * (group.relative ? this.extent : 1) * (group.on_lattice ? 1 : this.looks.size);
+    }
+
+    /** @param {number} g */
+    colorByOf(g) {
+        const group = this.scene.groups[g];
+        return this.looks.colorBy === "scenario" || group.on_lattice ? group.color_by : this.looks.colorBy;
+    }
+
+    /** @param {number} g */
+    recolor(g) {
+        const {color} = this.groups[g], {direction, led} = this.frame.groups[g], own = this.scene.groups[g].color;
+        const colorBy = this.colorByOf(g);
+        if (colorBy === "heading" && direction) {
+            const colors = colorsOfHeadings(this.scene.palette.wheel), count = color.length;
+            for (let i = 0; i < count; i++) color[i] = colors[(direction[i] & 255) << 8 | direction[count + i] & 255];
+        } else if (colorBy === "led" && led?.some(Boolean)) {
+            for (let i = 0; i < color.length; i++) color[i] = led[i] & 0xffffff || this.scene.palette.obstacle_edge;
+        } else {
+            color.fill(own);
+        }
+    }
+
+    /**
+     * An empty batch, which keeps its memory and its texture from one picture to the next.
+     * @param {string} purpose
+     */
+    batch(purpose) {
+        const batch = this.batches.get(purpose) ?? new Batch();
+        this.batches.set(purpose, batch);
+        return batch.clear();
+    }
+
+    /**
+     * @param {Camera} camera
+     * @param {number} density device pixels to a CSS pixel
+     * @param {number} share of the way from the frame before to the newest
+     */
+    draw(camera, density, share) {
+        const {gpu, scene} = this;
+        for (const track of [...this.groups, ...this.figures]) track.glide(share);
+        gpu.begin(camera, density, scene.size || camera.solid ? scene.palette.page : scene.palette.field);
+        this.scenery.draw(gpu, camera, this.frame.medium);
+        this.figures.forEach((track, f) => this.drawTrail(track, `figure ${f}`, 1.25, 0.55));
+        this.groups.forEach((track, g) => {
+            if (this.looks.links) this.drawLinks(g);
+            this.drawTrail(track, `group ${g}`, clamp(this.lengthOf(g) * camera.scale / 9, 1, 2), 0.5);
+        });
+        scene.figures.forEach(({kind}, f) => kind === "formation" && this.drawFigure(f, camera));
+        this.groups.forEach((_, g) => this.drawGroup(g, camera));
+        scene.figures.forEach(({kind}, f) => kind === "target" && this.drawFigure(f, camera));
+        if (this.looks.marks) this.drawMarks();
+    }
+
+    /**
+     * @param {Track} track
+     * @param {string} name
+     * @param {number} width
+     * @param {number} opacity
+     */
+    drawTrail(track, name, width, opacity) {
+        if (!this.looks.trails || !track.layers.length) return;
+        const head = this.batch(`trail of ${name}`);
+        for (let i = 0; i < track.count; i++)
+            head.add(track.anchor, track.clock, track.shown, track.color[i], 3 * i, 3 * i);
+        for (const batch of [track.trail, head])
+            this.gpu.draw("stroke", batch, {width, opacity, now: track.clock, life: track.life});
+    }
+
+    /** @param {number} g */
+    drawLinks(g) {
+        const {sight, on_lattice: onLattice} = this.scene.groups[g], {to, shown, color, count} = this.groups[g];
+        if (!sight || onLattice) return;
+        if (this.pairs[g] === undefined) this.pairs[g] = findPairs(to, sight, 2 * this.strokeBudget);
+        const pairs = this.pairs[g] ?? [], links = this.batch(`links ${g}`);
+        for (let p = 0; p < pairs.length; p += 2)
+            links.add(shown, 1, shown, color[pairs[p]], 3 * pairs[p], 3 * pairs[p + 1]);
+        this.gpu.draw("stroke", links, {opacity: clamp(1.2 * count / links.count, 0.05, 0.36)});
+    }
+
+    /**
+     * @param {number} g
+     * @param {Camera} camera
+     */
+    drawGroup(g, camera) {
+        const group = this.scene.groups[g], {count, total, shown, direction, color} = this.groups[g];
+        const sprites = this.batch(`group ${g}`);
+        let length = this.lengthOf(g);
+        /* Zooming in should part a clump, not only magnify it. */
+        const zoom = camera.scale * this.extent / Math.max(camera.width, camera.height);
+        if (group.relative && zoom > 1) length /= zoom ** 0.25;
+        if (group.on_lattice) this.addWalkers(sprites, group, shown, length);
+        else for (let i = 0; i < count; i++) sprites.add(shown, length, direction, color[i], 3 * i, 3 * i);
+
+        const leastPixels = group.on_lattice ? 0 : Math.min(0.25 * Math.sqrt(camera.width * camera.height / total), 8);
+        const style = {leastPixels, shell: rgb(this.scene.palette.robot)};
+        if (Math.max(length * camera.scale, leastPixels) < SPECK_PIXELS) return this.gpu.draw("speck", sprites);
+        if (group.glyph) this.gpu.useGlyph(group.glyph, cssColor(group.color));
+        const shape = group.glyph ? "glyph" : group.on_lattice ? "walker" : group.radius ? "robot" : "dart";
+        this.gpu.draw(shape, sprites, style);
+    }
+
+    /**
+     * One sprite to a cell, the paler the more walkers it holds. Those of a cell come one after another.
+     * @param {Batch} sprites
+     * @param {Group} group
+     * @param {Float32Array} points
+     * @param {number} length
+     */
+    addWalkers(sprites, group, points, length) {
+        const ahead = [group.glyph ? -1 : 1, 0, 0];
+        const shades = [0, 0.45, 0.75, 1].map(share => mixColors(group.color, this.scene.palette.walker_crowd, share));
+        for (let at = 0, others = 0; at < points.length; at += 3) {
+            if (points[at + 3] === points[at] && points[at + 4] === points[at + 1]) {
+                others++;
+                continue;
+            }
+            sprites.add(points, length, ahead, shades[Math.min(others, shades.length - 1)], at);
+            others = 0;
+        }
+    }
+
+    /**
+     * @param {number} f
+     * @param {Camera} camera
+     */
+    drawFigure(f, camera) {
+        const {kind, color, glyph, edges, length} = this.scene.figures[f], {count, shown} = this.figures[f];
+        const lines = this.batch(`edges ${f}`), points = this.batch(`figure ${f}`);
+        const ahead = camera.axes()[0].map(part => -part);
+        const isTarget = kind === "target", followed = !isTarget && this.groups.length > 0;
+        for (let e = 0; e < edges.length; e += 2) lines.add(shown, 1, shown, color, 3 * edges[e], 3 * edges[e + 1]);
+        for (let i = 0; i < count; i++)
+            if (!Number.isNaN(shown[3 * i])) points.add(shown, length ?? 0, ahead, color, 3 * i);
+        this.gpu.draw("stroke", lines, {dash: isTarget ? 4 : 0, ...followed ? {opacity: 0.45} : {width: 1.5}});
+
+        const total = this.figures.reduce((sum, track) => sum + track.count, 0);
+        const room = 0.2 * Math.sqrt(camera.width * camera.height / total);
+        const leastPixels = length ? 2 : clamp(room, 1.5, Math.min(glyph ? 32 : isTarget ? 17 : 8, camera.height / 22));
+        if (glyph) this.gpu.useGlyph(glyph, cssColor(color));
+        this.gpu.draw(glyph ? "glyph" : isTarget ? "target" : followed ? "ring" : "dot", points, {leastPixels});
+    }
+
+    drawMarks() {
+        const {lines} = this.frame, strokes = this.batch("marks");
+        for (let at = 0; at < lines.length; at += 7) strokes.add(lines, 1, lines, lines[at + 6], at, at + 3);
+        this.gpu.draw("stroke", strokes, {width: 1.25, opacity: 0.85});
+    }
+}

@@ -1,0 +1,170 @@
+/* What the program sends. app/view/describe_*.c and live_news.c write these shapes. Colours are 0xRRGGBB. */
+
+/** @typedef {ArrayLike<number>} Vector */
+
+/**
+ * @typedef {object} Palette
+ * @property {number} page
+ * @property {number} field
+ * @property {number} grid
+ * @property {number} border
+ * @property {number} text
+ * @property {number} obstacle
+ * @property {number} obstacle_edge
+ * @property {number} robot
+ * @property {number} wave
+ * @property {number} wave_tail
+ * @property {number} walker_crowd
+ * @property {number[]} series
+ * @property {number[]} wheel
+ */
+
+/**
+ * @typedef {object} Raster
+ * @property {number} width
+ * @property {number} height
+ * @property {number[]} low
+ * @property {number[]} cell
+ * @property {Uint8Array} cells
+ */
+
+/**
+ * @typedef {object} Obstacle
+ * @property {"circle" | "box" | "wall"} shape
+ * @property {boolean} upright
+ * @property {number[]} at
+ * @property {number[]} to
+ * @property {number[]} size
+ * @property {number} angle
+ * @property {number} radius
+ */
+
+/** @typedef {"group" | "heading" | "led"} ColorBy */
+
+/**
+ * @typedef {object} Group
+ * @property {string} name
+ * @property {string} body
+ * @property {number} color
+ * @property {ColorBy} color_by
+ * @property {string | null} glyph
+ * @property {number} length in world units, or if `relative` as a share of the world's extent
+ * @property {boolean} relative
+ * @property {number} radius
+ * @property {number} sight
+ * @property {boolean} on_lattice
+ * @property {string[]} columns
+ */
+
+/**
+ * @typedef {object} Figure
+ * @property {string} name
+ * @property {"target" | "formation"} kind
+ * @property {number} color
+ * @property {string | null} glyph
+ * @property {number | null} length
+ * @property {Uint32Array} edges pairs of points
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} title
+ * @property {Palette} palette
+ * @property {number} dimensions
+ * @property {"open" | "wrap" | "walls"} edges
+ * @property {number[]} center
+ * @property {number[] | null} size
+ * @property {Obstacle[]} obstacles
+ * @property {Raster | null} blocked
+ * @property {Raster | null} floor
+ * @property {{at: number[], intensity: number, color: number}[]} lights
+ * @property {number} medium_levels
+ * @property {Group[]} groups
+ * @property {Figure[]} figures
+ */
+
+/**
+ * @typedef {object} GroupFrame
+ * @property {number} total in the world
+ * @property {number} count sent
+ * @property {Uint32Array | number} [id] ascending, or the first of an unbroken run; left out of crowds
+ * @property {{low: number, unit: number, values: Float32Array | Uint16Array}[]} position per axis
+ * @property {Int8Array} [direction] of length 127: all the x parts, then the y parts, then any z parts
+ * @property {Uint32Array} [led]
+ * @property {Float32Array[]} columns
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {"frame"} type
+ * @property {number} step
+ * @property {number} time
+ * @property {number[][] | null} bounds the lowest and the highest corner of all that moves
+ * @property {GroupFrame[]} groups
+ * @property {Float32Array[]} figures x, y, z of each point
+ * @property {Raster | null} medium
+ * @property {Float32Array} lines from, to and colour: seven numbers each
+ * @property {{text: string, at: number[], color: number}[]} labels
+ */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} path
+ * @property {string} type
+ * @property {string | null} value
+ * @property {string} help
+ * @property {string[] | null} choices
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {boolean} above_min
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {"status"} type
+ * @property {boolean} playing
+ * @property {number | null} speed steps a second; null for as fast as possible
+ * @property {boolean} stop_at_end
+ * @property {boolean} failed
+ * @property {number} changes made by hand
+ * @property {number} step
+ * @property {string} digest empty while it plays
+ */
+
+/**
+ * @typedef {object} Live
+ * @property {"live"} type
+ * @property {Scene} scene
+ * @property {string} seed
+ * @property {number} planned_steps
+ * @property {string[]} measures
+ * @property {boolean} same_scenario as the run before, so that the camera can stay
+ * @property {boolean} has_gallery
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {"replay"} type
+ * @property {Scene} scene
+ * @property {Float64Array} steps of the frames
+ * @property {string[]} measures
+ * @property {Float64Array} table rows of a step and the measures; infinite where one was not taken
+ */
+
+/** @typedef {{type: "preview", scene: Scene, frames: Frame[]}} Preview */
+
+/**
+ * @typedef {Live | Replay | Frame | Status | Preview
+ *     | {type: "gallery", examples: {name: string, description: string}[]}
+ *     | {type: "settings", settings: Setting[]}
+ *     | {type: "measures", first_row: number, table: Float64Array}
+ *     | {type: "agent", id: number, state: string | null, log: string[]}
+ *     | {type: "log", lines: string[]}
+ *     | {type: "notice", text: string}
+ *     | {type: "problem", text: string | null}
+ *     | {type: "scenario", yaml: string}} Message
+ */
+
+/** @typedef {(command: {do: string} & Record<string, unknown>) => void} Send */
+
+export {};
