@@ -73,7 +73,6 @@ static bool apply_setting(Arena *arena, ThrongScenario *scenario, const char *se
 }
 
 static bool apply_flags(Call *call, ThrongScenario *scenario, Error *error) {
-    inspect_set_file_access(scenario, scenario_file_access(call));
     Words settings = flag_texts(call, "--set");
     for (int i = 0; i < settings.count; i++)
         if (!apply_setting(&call->arena, scenario, settings.items[i], error)) return false;
@@ -88,7 +87,7 @@ bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Erro
     *scenario = NULL;
     const char *path = find_scenario(&call->arena, name, error);
     ThrongOptions options = scenario_options(call);
-    if (!path || throng_scenario_load(path, &options, scenario, error)) return false;
+    if (!path || !inspect_load_scenario(path, &options, scenario_file_access(call), scenario, error)) return false;
     if (apply_flags(call, *scenario, error)) return true;
     throng_scenario_destroy(*scenario);
     *scenario = NULL;

@@ -1,6 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "base/file.h"
+#include "scenario/readers.h"
 #include "scenario/yaml.h"
 #include "settings/bind.h"
 #include "settings/path.h"
@@ -17,43 +18,59 @@ ThrongOptions options_complete(const ThrongOptions *options) {
     return complete;
 }
 
-static bool read_root(ThrongScenario *scenario, const char *text, Error *error) {
-    const Node *root = scenario->root = yaml_read(&scenario->arena, text, scenario->file, true, error);
-    if (!root) return false;
-    if (root->type == NODE_MAP) return true;
-    return fail_at(error, root->at, "a scenario is a map of settings, such as `groups:`; this is %s",
-                   node_is_null(root) ? "empty" : node_describe(root));
+static Node *read_yaml(ThrongScenario *scenario, const char *text, Error *error) {
+    Node *root = yaml_read(&scenario->arena, text, scenario->file, true, error);
+    if (!root || root->type == NODE_MAP) return root;
+    fail_at(error, root->at, "a scenario is a map of settings, such as `groups:`; this is %s",
+            node_is_null(root) ? "empty" : node_describe(root));
+    return NULL;
+}
+
+static bool read_text(ScenarioReader *reader, const char *text, const char *name, ThrongOptions host, FileAccess access,
+                      ThrongScenario **scenario, Error *error) {
+    Memory memory = {host.reallocate, host.context};
+    ThrongScenario *made = memory_alloc(&memory, 1, sizeof *made);
+    if (!made) return fail_no_memory(error);
+    *made = (ThrongScenario){memory, {host.log, host.context}, access, .arena.memory = &made->memory};
+    made->file = arena_copy(&made->arena, name);
+    made->root = made->file ? reader(made, text, error) : (fail_no_memory(error), NULL);
+    if (made->root)
+        *scenario = made;
+    else
+        throng_scenario_destroy(made);
+    return *scenario;
 }
 
 ThrongStatus throng_scenario_parse(const char *yaml, const char *name, const ThrongOptions *options,
                                    ThrongScenario **scenario, ThrongError *error) {
     WITH_ERROR(error);
-    ThrongOptions host = options_complete(options);
-    Memory memory = {host.reallocate, host.context};
-    ThrongScenario *made = memory_alloc(&memory, 1, sizeof *made);
     *scenario = NULL;
-    if (!made) return status_of(fail_no_memory(error), error);
-    *made = (ThrongScenario){memory, {host.log, host.context}, .arena.memory = &made->memory};
-    made->file = arena_copy(&made->arena, name ? name : "scenario");
-    bool read = made->file ? read_root(made, yaml, error) : fail_no_memory(error);
-    if (read)
-        *scenario = made;
-    else
-        throng_scenario_destroy(made);
-    return status_of(read, error);
+    return status_of(read_text(read_yaml, yaml, name ? name : "scenario", options_complete(options), (FileAccess){0},
+                               scenario, error),
+                     error);
+}
+
+bool scenario_load(const char *path, const ThrongOptions *options, FileAccess access, ThrongScenario **scenario,
+                   Error *error) {
+    ScenarioReader *reader = path_has_extension(path, ".argos") ? argos_read
+                             : path_has_extension(path, ".bzz") ? bare_script_read
+                                                                : read_yaml;
+    *scenario = NULL;
+    if (access.script && reader != argos_read)
+        return fail_at(error, (Location){path},
+                       "`--script` is for .argos experiments; here, set `groups.NAME.behaviors.script.file`");
+    ThrongOptions host = options_complete(options);
+    Text text = {.memory = &(Memory){host.reallocate, host.context}};
+    bool read = file_read_text(path, MAX_SCENARIO_BYTES, (Location){0}, &text, error) &&
+                read_text(reader, text.bytes, path, host, access, scenario, error);
+    text_free(&text);
+    return read;
 }
 
 ThrongStatus throng_scenario_load(const char *path, const ThrongOptions *options, ThrongScenario **scenario,
                                   ThrongError *error) {
     WITH_ERROR(error);
-    ThrongOptions host = options_complete(options);
-    Text text = {.memory = &(Memory){host.reallocate, host.context}};
-    *scenario = NULL;
-    ThrongStatus status = file_read_text(path, MAX_SCENARIO_BYTES, (Location){0}, &text, error)
-                              ? throng_scenario_parse(text.bytes, path, options, scenario, error)
-                              : error->status;
-    text_free(&text);
-    return status;
+    return status_of(scenario_load(path, options, (FileAccess){0}, scenario, error), error);
 }
 
 void throng_scenario_destroy(ThrongScenario *scenario) {

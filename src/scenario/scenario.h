@@ -26,6 +26,10 @@ static inline ThrongStatus status_of(bool succeeded, const Error *error) {
     Error error##_of_our_own;                                                                                          \
     if (!(error)) (error) = &error##_of_our_own
 
+/* Chooses the reader by the file's extension. */
+bool scenario_load(const char *path, const ThrongOptions *options, FileAccess access, ThrongScenario **scenario,
+                   Error *error);
+
 /* Binds a copy of the tree, all in `arena`. The part's config is a ScenarioSettings. */
 bool scenario_bind(const ThrongScenario *scenario, Arena *arena, Part *bound, Error *error);
 

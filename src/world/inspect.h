@@ -10,7 +10,9 @@
 
 /* ---- Scenarios ---- */
 
-/* The strings must outlive the scenario and its worlds. */
+/* As throng_scenario_load, for a reader that needs `access`. Its strings must outlive the scenario and its worlds. */
+bool inspect_load_scenario(const char *path, const ThrongOptions *options, FileAccess access, ThrongScenario **scenario,
+                           Error *error);
 void inspect_set_file_access(ThrongScenario *scenario, FileAccess access);
 
 bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error);

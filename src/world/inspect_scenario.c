@@ -8,6 +8,11 @@
 #include <string.h>
 #include <strings.h>
 
+bool inspect_load_scenario(const char *path, const ThrongOptions *options, FileAccess access, ThrongScenario **scenario,
+                           Error *error) {
+    return scenario_load(path, options, access, scenario, error);
+}
+
 void inspect_set_file_access(ThrongScenario *scenario, FileAccess access) { scenario->access = access; }
 
 static ThrongOptions options_of(const ThrongScenario *scenario) {

@@ -1,0 +1,175 @@
+/* What a robot's `<controller>` gives its group: wheels, radio, sensors and the script. */
+#include "base/maths.h"
+#include "base/suggest.h"
+#include "scenario/argos/experiment.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct Controller {
+    const Element *element;
+    const char *script; /* NULL if it has none */
+    Location script_at;
+    struct Controller *next;
+} Controller;
+
+static bool ends_with(const char *text, const char *ending) {
+    return strlen(text) >= strlen(ending) && !strcmp(text + strlen(text) - strlen(ending), ending);
+}
+
+static bool is_stock(const Element *controller) {
+    static const char *const stock[] = {"buzz_controller_footbot", "buzz_controller_kheperaiv", "buzz_controller_spiri",
+                                        "buzz_controller_eyebot"};
+    for (size_t i = 0; i < COUNT_OF(stock); i++)
+        if (!strcmp(controller->name, stock[i])) return true;
+    return false;
+}
+
+static Element *find_controller(Experiment *experiment, const Element *robot) {
+    const Element *choice = required_child(experiment, robot, "controller");
+    const Attribute *config = xml_attribute(choice, "config");
+    Suggestion suggestion = {.typed = config ? config->value : ""};
+    FOR_ELEMENTS (controller, experiment->controllers) {
+        if (!strcmp(xml_text(controller, "id"), suggestion.typed)) return controller;
+        suggestion_offer(&suggestion, xml_text(controller, "id"));
+    }
+    if (experiment->failed) return NULL;
+    REFUSE(experiment, config ? config->at : choice->at, "no controller has the id `%.100s`", suggestion.typed);
+    suggestion_append(&suggestion, experiment->error);
+    return NULL;
+}
+
+static const Controller *meet_controller(Experiment *experiment, Element *element) {
+    for (const Controller *known = experiment->known_controllers; known; known = known->next)
+        if (known->element == element) return known;
+    Controller *controller = allocated(experiment, ARENA_NEW(&experiment->scratch, Controller, 1));
+    if (!controller) return NULL;
+    const Attribute *bytecode = xml_attribute(xml_child(element, "params"), "bytecode_file");
+    if (bytecode && !bytecode->value[0]) bytecode = NULL;
+    *controller = (Controller){element, find_script(experiment, bytecode, element->at),
+                               bytecode ? bytecode->at : element->at, experiment->known_controllers};
+    element->used = true;
+    if (controller->script && !is_stock(element))
+        remark(experiment, element->at, "`<%s>` runs as the stock Buzz controller, without what its C++ adds",
+               element->name);
+    return experiment->known_controllers = controller;
+}
+
+static void copy_number(Experiment *experiment, Node *map, const char *key, const Element *element, const char *name) {
+    Number number = read_number(experiment, element, name, 0);
+    if (number.given) write_number(experiment, map, key, number);
+}
+
+static void write_turning(Experiment *experiment, Node *body, Element *turning) {
+    static const char *const keys[][2] = {{"hard_turn_angle_threshold", "hard_turn"},
+                                          {"soft_turn_angle_threshold", "soft_turn"},
+                                          {"no_turn_angle_threshold", "no_turn"},
+                                          {"max_speed", "max_speed"}};
+    for (size_t i = 0; turning && i < COUNT_OF(keys); i++) {
+        Number number = read_number(experiment, turning, keys[i][0], 0);
+        if (!number.given) {
+            if (i + 1 < COUNT_OF(keys))
+                remark(experiment, turning->at,
+                       "there is no `%s`, so as in ARGoS it and all up to `max_speed` keep their defaults", keys[i][0]);
+            xml_skip(turning);
+            return;
+        }
+        if (i + 1 < COUNT_OF(keys))
+            write_degrees(experiment, body, keys[i][1], number.value, number.at);
+        else
+            write_number(experiment, body, keys[i][1], (Number){number.value / 100, number.at});
+    }
+}
+
+static void write_wheels(Experiment *experiment, Node *body, const Element *controller) {
+    const Element *steering = xml_child(xml_child(controller, "actuators"), "differential_steering");
+    write_turning(experiment, body, xml_child(xml_child(controller, "params"), "wheel_turning"));
+    copy_number(experiment, body, "wheel_bias", steering, "bias_avg");
+    copy_number(experiment, body, "wheel_bias_spread", steering, "bias_stddev");
+    copy_number(experiment, body, "wheel_factor", steering, "factor_avg");
+    copy_number(experiment, body, "wheel_factor_spread", steering, "factor_stddev");
+    write_text(experiment, body, "argos_timing", "true", controller->at);
+}
+
+static void write_radio(Experiment *experiment, Node *radio, const Element *sensor) {
+    copy_number(experiment, radio, "loss", sensor, "packet_drop_prob");
+    copy_number(experiment, radio, "noise", sensor, "noise_std_dev");
+    const Element *medium = xml_child(experiment->media, "range_and_bearing");
+    FOR_ELEMENTS (other, experiment->media)
+        if (!strcmp(xml_text(other, "id"), xml_text(sensor, "medium"))) medium = other;
+    const Attribute *occlusion = xml_attribute(medium, "check_occlusions");
+    if (!occlusion) return;
+    if (strcasecmp(occlusion->value, "true") != 0 && strcasecmp(occlusion->value, "false") != 0)
+        REFUSE(experiment, occlusion->at, "`check_occlusions` must be `true` or `false`, not `%.100s`",
+               occlusion->value);
+    write_text(experiment, radio, "occlusion", occlusion->value, occlusion->at);
+}
+
+static void write_sensors(Experiment *experiment, Node *group, const Element *controller) {
+    static const struct {
+        const char *ending, *sensor, *noise_key;
+    } kinds[] = {{"positioning", "pose"},
+                 {"_proximity", "proximity", "proximity_noise"},
+                 {"_light", "light", "light_noise"},
+                 {"_ground", "ground"},
+                 {"differential_steering", "wheels"},
+                 {"battery", "battery"},
+                 {"_camera", "blobs"}};
+    const Element *listed = xml_child(controller, "sensors");
+    Node *sensors = write_node(experiment, group, "sensors", NODE_MAP, controller->at);
+    Node *only = write_node(experiment, sensors, "only", NODE_LIST, controller->at);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        FOR_ELEMENTS (sensor, listed) {
+            if (!ends_with(sensor->name, kinds[i].ending)) continue;
+            sensor->used = true;
+            write_text(experiment, only, NULL, kinds[i].sensor, sensor->at);
+            if (kinds[i].noise_key) copy_number(experiment, sensors, kinds[i].noise_key, sensor, "noise_level");
+            if (ends_with(sensor->name, "perspective_camera"))
+                remark(experiment, sensor->at,
+                       "the perspective camera sees all round, and gives `distance` and `angle` for `px` and `py`");
+            break;
+        }
+}
+
+static void write_camera(Experiment *experiment, Node *sensors, const Element *robot) {
+    const double camera_height = 0.288699733;
+    Number range = read_number(experiment, robot, "camera_range", !strcmp(robot->name, "spiri") ? 10 : 2);
+    Number aperture = read_number(experiment, robot, "omnidirectional_camera_aperture", 0);
+    double angle = fmin(aperture.value, 89.99) * PI / 180;
+    if (aperture.given) range = (Number){camera_height * maths_sin(angle) / maths_cos(angle), aperture.at, true};
+    if (range.given || is_flier(robot)) write_number(experiment, sensors, "camera_range", range);
+}
+
+Node *write_controller(Experiment *experiment, Node *group, const Element *robot, bool has_wheels) {
+    Element *element = find_controller(experiment, robot);
+    const Controller *controller = element ? meet_controller(experiment, element) : NULL;
+    if (!controller) return NULL;
+    static const char *const plain_actuators[] = {"range_and_bearing", "leds", "quadrotor_position"};
+    for (size_t i = 0; i < COUNT_OF(plain_actuators); i++)
+        xml_child(xml_child(element, "actuators"), plain_actuators[i]);
+    if (has_wheels) write_wheels(experiment, node_child(group, "body"), element);
+    write_radio(experiment, node_child(group, "radio"), xml_child(xml_child(element, "sensors"), "range_and_bearing"));
+    write_sensors(experiment, group, element);
+    write_camera(experiment, node_child(group, "sensors"), robot);
+    if (!controller->script) return NULL;
+    Node *behaviors = write_node(experiment, group, "behaviors", NODE_MAP, controller->script_at);
+    Node *script = write_node(experiment, behaviors, "script", NODE_MAP, controller->script_at);
+    write_text(experiment, script, "file", controller->script, controller->script_at);
+    return script;
+}
+
+void check_controllers(Experiment *experiment) {
+    bool any_script = false;
+    for (const Controller *known = experiment->known_controllers; known; known = known->next)
+        any_script |= !!known->script;
+    for (const Controller *known = experiment->known_controllers; known; known = known->next)
+        if (!any_script)
+            REFUSE(experiment, known->script_at,
+                   "`<%s>` has no `bytecode_file`, and only Buzz can drive robots; name a script with `--script FILE`",
+                   known->element->name);
+        else if (!known->script)
+            remark(experiment, known->script_at, "`<%s>` has no `bytecode_file`, so its robots stand still and silent",
+                   known->element->name);
+    FOR_ELEMENTS (unused, experiment->controllers)
+        if (!unused->used) xml_skip(unused);
+}

@@ -1,0 +1,141 @@
+/* Translating an ARGoS experiment into the settings tree.
+ *
+ * The first failure sticks: after it, reading gives defaults and writing does nothing, so it is checked once. */
+#pragma once
+
+#include "scenario/argos/xml.h"
+#include "scenario/scenario.h"
+
+/* Script ids that count up from `first`. */
+typedef struct IdRun {
+    int64_t first, count;
+    Location at;
+} IdRun;
+
+typedef struct Experiment {
+    ThrongScenario *scenario;
+    Arena scratch; /* the XML, and whatever else the tree does not keep */
+    Error *error;
+    bool failed;
+    struct Remark *remarks;
+
+    Element *controllers, *media;
+    int dimensions;
+    int64_t seed;
+    Node *world, *groups;
+
+    int64_t robot_count;
+    IdRun *ids;
+    size_t id_count, id_capacity;
+    struct Controller *known_controllers;
+} Experiment;
+
+/* ---- values.c ---- */
+
+#define REFUSE(experiment, at, ...)                                                                                    \
+    ((experiment)->failed ? (void)0                                                                                    \
+                          : ((experiment)->failed = true, (void)fail_at((experiment)->error, at, __VA_ARGS__)))
+
+/* Passes on what was allocated, and fails if that is NULL. */
+void *allocated(Experiment *experiment, void *block);
+
+/* A warning, unless one in the same words has been given. */
+void remark(Experiment *experiment, Location at, const char *format, ...) PRINTF_LIKE(3);
+
+/* An attribute's number, and where it is; or the default, and where the element is. */
+typedef struct Number {
+    double value;
+    Location at;
+    bool given;
+} Number;
+
+typedef struct Triple {
+    double v[3];
+    Location at;
+} Triple;
+
+/* The default of what has none. */
+#define REQUIRED NAN
+
+Element *required_child(Experiment *experiment, const Element *element, const char *name);
+Number read_number(Experiment *experiment, const Element *element, const char *name, double otherwise);
+Number read_whole(Experiment *experiment, const Element *element, const char *name, double otherwise, double most);
+Triple read_triple(Experiment *experiment, const Element *element, const char *name, double otherwise);
+
+/* Each adds a node under `key`, or to a list with a NULL key, and returns it. `key` must outlive the tree. */
+Node *write_node(Experiment *experiment, Node *parent, const char *key, NodeType type, Location at);
+Node *write_text(Experiment *experiment, Node *parent, const char *key, const char *text, Location at);
+Node *write_number(Experiment *experiment, Node *parent, const char *key, Number number);
+Node *write_degrees(Experiment *experiment, Node *parent, const char *key, double degrees, Location at);
+Node *write_vector(Experiment *experiment, Node *parent, const char *key, Triple vector, int axes);
+
+/* The map under `key`, which is added if there is none. */
+Node *write_section(Experiment *experiment, Node *parent, const char *key, Location at);
+
+/* A new map, under as much of `name` as paths and expressions can hold, and a number if that is taken. */
+Node *write_entry(Experiment *experiment, Node *parent, const char *name, Location at);
+
+/* ---- distribute.c ---- */
+
+typedef enum Method { METHOD_CONSTANT, METHOD_UNIFORM, METHOD_GAUSSIAN, METHOD_GRID } Method;
+
+typedef struct Distribution {
+    Method method;
+    Triple center;
+    Triple spread; /* the box's sides, the standard deviations or the grid's distances */
+    int64_t layout[3];
+} Distribution;
+
+/* Where an entity is, or with a `<distribute>` all the copies of one. */
+typedef struct Placement {
+    Element *entity;
+    bool distributed;
+    Number quantity;
+    int64_t base_number;
+    Distribution position, orientation;
+} Placement;
+
+/* `element` is a child of the arena. For a `<distribute>` its entity is the template, or NULL if it lacks one. */
+Element *entity_of(Element *element);
+Placement read_placement(Experiment *experiment, Element *element);
+
+static inline bool is_random(const Distribution *distribution) {
+    return distribution->method == METHOD_UNIFORM || distribution->method == METHOD_GAUSSIAN;
+}
+
+/* The value for one copy. A random one depends on the seed that the file gives. */
+Triple distribution_value(const Experiment *experiment, const Distribution *distribution, int64_t copy);
+
+/* Gives a map the keys for a random place, or for an angle that all copies draw in the same way. */
+void write_region(Experiment *experiment, Node *map, const char *size_key, const Distribution *position);
+void write_angle(Experiment *experiment, Node *map, const char *key, const char *spread_key,
+                 const Distribution *orientation);
+
+/* Whether the copies are few enough to be listed one by one. */
+bool may_list(Experiment *experiment, const Placement *placement);
+
+/* ---- controllers.c ---- */
+
+/* Gives a group its body's settings, radio, sensors and script. Returns the script behaviour, if it has one. */
+Node *write_controller(Experiment *experiment, Node *group, const Element *robot, bool has_wheels);
+
+/* Fails if no robot has a script, and warns of those that have none. */
+void check_controllers(Experiment *experiment);
+
+/* ---- find.c ---- Each gives a name that the tree can hold, or NULL. */
+
+/* `bytecode` may be NULL, and then `at` is where it would be. */
+const char *find_script(Experiment *experiment, const Attribute *bytecode, Location at);
+const char *find_file(Experiment *experiment, const char *written, Location at);
+
+/* ---- robots.c ---- */
+
+bool is_robot(const Element *entity);
+bool is_flier(const Element *entity);
+
+/* Robots come in ARGoS's order: those that are placed one by one, and then each distribution. */
+void write_robots(Experiment *experiment, const Element *arena);
+
+/* ---- arena.c ---- */
+
+void write_arena(Experiment *experiment, Element *arena);

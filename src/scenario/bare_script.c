@@ -1,0 +1,17 @@
+#include "base/file.h"
+#include "scenario/readers.h"
+#include "scenario/yaml.h"
+#include "settings/path.h"
+
+static const char swarm[] = "groups: {robots: {count: 100, body: foot-bot, start: {density: 1}, sight: 3}}";
+
+Node *bare_script_read(ThrongScenario *scenario, const char *text, Error *error) {
+    (void)text; /* the behaviour compiles it */
+    Arena *arena = &scenario->arena;
+    Node *root = yaml_read(arena, swarm, scenario->file, false, error);
+    if (!root) return NULL;
+    Node *file = node_scalar(arena, path_base_name(scenario->file), root->at);
+    if (!file) return fail_no_memory(error), NULL;
+    Reader reader = {arena, scenario->file, error};
+    return path_set_within(&reader, root, "groups.robots.behaviors.script.file", file) ? root : NULL;
+}
