@@ -206,6 +206,7 @@ void throng_world_destroy(ThrongWorld *world) {
     }
     if (world->settings) events_free(world);
     changes_free(world);
+    contacts_free(&world->contacts);
     arena_free(&stage->plan);
     arena_free(&stage->arena);
     Memory memory = world->memory;

@@ -50,6 +50,9 @@ bool inspect_scene(const ThrongWorld *world, Arena *arena, SceneView *scene, Err
                          box->has_size,
                          .obstacles = obstacles,
                          .obstacle_count = stage->space.solid_count,
+                         .floor = stage->space.floor,
+                         .lights = stage->space.lights,
+                         .light_count = stage->space.light_count,
                          .figure_count = number_figures(stage)};
     scene->groups = ARENA_NEW(arena, GroupView, stage->group_count);
     FigureView *figure = scene->figures = ARENA_NEW(arena, FigureView, scene->figure_count);

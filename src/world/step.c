@@ -33,7 +33,7 @@ static bool steer_and_move(ThrongWorld *world, Error *error) {
 }
 
 static bool resolve(ThrongWorld *world, Error *error) {
-    if (!targets_update(world, error)) return false;
+    if (!contacts_resolve(&world->contacts, &world->stage, error) || !targets_update(world, error)) return false;
     FOR_COMPONENTS (component, &world->stage)
         if (component->kind->resolve && component_is_active(component) && !component->kind->resolve(component, error))
             return false;

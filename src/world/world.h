@@ -1,6 +1,7 @@
 /* A running world: what the files of this folder share. */
 #pragma once
 
+#include "agents/contacts.h"
 #include "agents/tile.h"
 #include "scenario/scenario.h"
 #include "settings/expression.h"
@@ -44,6 +45,7 @@ struct ThrongWorld {
     double clock_time;
 
     Worker *workers;
+    Contacts contacts;
     ThrongProgress progress;
 };
 
