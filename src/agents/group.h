@@ -1,7 +1,7 @@
 /* A group of agents, stored as four-byte columns. Agents change places whenever the group is sorted. */
 #pragma once
 
-#include "base/error.h"
+#include "agents/devices.h"
 #include "space/cell_index.h"
 
 typedef struct Stage Stage;
@@ -29,6 +29,9 @@ typedef struct Group {
     double sight;         /* NaN without */
     double link_distance; /* within which two agents are of one cluster; NaN without */
     bool measure_failed;
+    const Radio *radio;
+    const Sensors *sensors;
+    bool has_radio; /* it runs a script */
 
     Component *body;
     Component *behaviors;
@@ -36,16 +39,20 @@ typedef struct Group {
 
     /* What the body says of itself. */
     float radius;      /* above 0 if it is solid */
+    float height;      /* above 0 for an upright cylinder that stands on its position */
     float top_speed;   /* infinite without a limit */
     float start_speed; /* NaN if its limits suggest none */
+
+    const struct Chassis *chassis; /* a robot's */
 
     size_t count, capacity;
     Column columns[MAX_COLUMNS];
     int column_count;
     /* Columns that the engine knows of, or 0 where the group has none. */
-    int heading_column; /* float, radians; without it agents face the way that they move */
-    int led_column;     /* uint32_t, 0xRRGGBB */
-    int fault_column;   /* uint32_t */
+    int heading_column;   /* float, radians; without it agents face the way that they move */
+    int led_column;       /* uint32_t, 0xRRGGBB */
+    int first_led_column; /* of one for each LED, where they can differ */
+    int fault_column;     /* uint32_t */
 
     /* The first columns by name; z is NULL in 2-D. */
     uint32_t *id;

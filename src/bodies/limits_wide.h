@@ -4,11 +4,6 @@
 #include "agents/limits.h"
 #include "bodies/motion_wide.h"
 
-WIDE_INLINE WideVector limit_length(WideVector v, float most, int dimensions) {
-    Wide length = vector_length(v, dimensions);
-    return vector_pick(length > most, vector_scale(v, most / length), v);
-}
-
 WIDE_INLINE WideVector limit_turn(const Limits *limits, WideVector old, WideVector wanted, int dimensions) {
     WideVector ahead = vector_unit(old, dimensions);
     Wide speed = vector_length(wanted, dimensions), along = vector_dot(wanted, ahead, dimensions);

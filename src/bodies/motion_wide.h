@@ -40,6 +40,11 @@ static inline void sweep_lanes(const Tile *tile, int at, unsigned lanes, Impact 
     }
 }
 
+WIDE_INLINE WideVector limit_length(WideVector v, float most, int dimensions) {
+    Wide length = vector_length(v, dimensions);
+    return vector_pick(length > most, vector_scale(v, most / length), v);
+}
+
 WIDE_INLINE Mask motors_work(const Tile *tile, int at) {
     const Group *group = tile->group;
     if (!group->fault_column) return ~(Mask){0};
@@ -63,4 +68,13 @@ WIDE_INLINE Motion travel(const Tile *tile, int at, WideVector velocity, Impact 
 WIDE_INLINE void store_motion(const Tile *tile, int at, Motion motion, int dimensions) {
     vector_store(tile->group->next_position, tile->begin + at, motion.position, dimensions);
     vector_store(tile->group->next_velocity, tile->begin + at, motion.velocity, dimensions);
+}
+
+/* Angles brought into [-pi, pi]. */
+WIDE_INLINE Wide wrap_angles(Wide angle) {
+    Mask beyond = wide_abs(angle) > PI_F;
+    if (!wide_any(beyond)) return angle;
+    Wide wrapped = angle;
+    FOR_LANES (lane) wrapped[lane] = (float)remainder(angle[lane], 2 * PI);
+    return wide_pick(beyond, wrapped, angle);
 }

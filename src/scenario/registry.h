@@ -9,6 +9,13 @@
 #define BODIES(X) \
     X(inertial) \
     X(direct) \
+    X(wheels) \
+    X(foot_bot) \
+    X(kheperaiv) \
+    X(e_puck) \
+    X(flier) \
+    X(eye_bot) \
+    X(spiri) \
 
 #define BEHAVIORS(X) \
     X(cohesion) \

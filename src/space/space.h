@@ -14,6 +14,9 @@ typedef struct Space {
     Box box;
     Solid *solids;
     int solid_count;
+    Light *lights;
+    int light_count;
+    Raster floor;
 } Space;
 
 Solid solid_from(const Obstacle *shape, int dimensions);

@@ -1,0 +1,37 @@
+#include "agents/chassis.h"
+
+#define LENGTH ABOVE_UP_TO(0, 1e12)
+
+const Schema chassis_schema = {
+    .name = "chassis",
+    .settings =
+        (const Setting[]){
+            {SETTING(Chassis, radius, NUMBER), "0.085037", "of the solid cylinder, in metres", LENGTH},
+            {SETTING(Chassis, height, NUMBER), "0.1469", "of the solid cylinder", LENGTH},
+            {SETTING(Chassis, antenna, NUMBER), "0.1", "the radio's height above the base", LENGTH},
+            {SETTING(Chassis, max_speed, NUMBER), "0.1", "the fastest that steering moves it, in metres a second",
+             LENGTH, .live = true},
+            {SETTING(Chassis, ring, CHOICE), "foot-bot", "its proximity and light sensors: 24, or 8",
+             .choices = (const char *const[]){[RING_FOOT_BOT] = "foot-bot", [RING_KHEPERA] = "kheperaiv", NULL}},
+            {SETTING(Chassis, leds, INTEGER), "13", "the number of its LEDs", BETWEEN(1, MAX_LEDS)},
+            {SETTING(Chassis, battery_life, NUMBER), "10000", "the seconds in which its battery reads empty", ABOVE(0)},
+            {0},
+        },
+};
+
+bool chassis_attach(Component *body, ChassisType type, Error *error) {
+    Chassis *chassis = body->self;
+    Group *group = body->group;
+    chassis->type = type;
+    group->chassis = chassis;
+    group->radius = (float)chassis->radius;
+    group->height = (float)chassis->height;
+    group->start_speed = 0;
+    return group_add_column(group, "heading", true, &group->heading_column, error);
+}
+
+bool chassis_configure(Component *body, Error *error) {
+    (void)error;
+    body->group->top_speed = (float)body->group->chassis->max_speed;
+    return true;
+}

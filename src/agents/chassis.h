@@ -1,0 +1,54 @@
+/* Robots' bodies, as their commands and sensors see them. All are upright cylinders, in metres and seconds. */
+#pragma once
+
+#include "agents/component.h"
+
+typedef enum ChassisType { CHASSIS_NONE, CHASSIS_WHEELS, CHASSIS_FLIER } ChassisType;
+typedef enum SensorRing { RING_FOOT_BOT, RING_KHEPERA } SensorRing;
+
+enum { MAX_LEDS = 17 };
+
+typedef struct Chassis {
+    double radius, height, antenna, max_speed, battery_life;
+    int ring;
+    int64_t leds;
+    ChassisType type;
+} Chassis;
+
+/* The low bits of a wheeled robot's mode column are how it is turning. */
+enum { TURN_STRAIGHT, TURN_ARC, TURN_SPIN, TURN_BITS = 3, WHEELS_ARE_SET = 4, WISH_IS_NEW = 8 };
+
+typedef struct Wheels {
+    Chassis chassis;
+    double track, hard_turn, soft_turn, no_turn;
+    double wheel_bias, wheel_bias_spread, wheel_factor, wheel_factor_spread;
+    bool argos_timing;
+
+    int mode_column;
+    int command_columns[2];       /* a wish in the robot's frame, or with WHEELS_ARE_SET the left and right speeds */
+    int speed_columns[2];         /* what the left and right wheels did in the last step */
+    const double *command_weight; /* of the behaviour that gives commands; NULL without one */
+} Wheels;
+
+/* The way of turning that follows another, for a wish at an angle from straight ahead. */
+static inline uint32_t wheels_next_turn(const Wheels *wheels, uint32_t turn, float angle) {
+    angle = fabsf(angle);
+    if (angle > (float)wheels->hard_turn || (turn == TURN_SPIN && angle > (float)wheels->soft_turn)) return TURN_SPIN;
+    return angle <= (float)wheels->no_turn ? TURN_STRAIGHT : TURN_ARC;
+}
+
+typedef struct Flier {
+    Chassis chassis;
+    double max_turn, altitude, longest_hop, long_hop;
+    int goal_columns[4]; /* x, y, z and heading */
+} Flier;
+
+static inline ChassisType chassis_type(const Group *group) {
+    return group->chassis ? group->chassis->type : CHASSIS_NONE;
+}
+
+extern const Schema chassis_schema;
+
+/* For `attach`: makes the group solid and gives it a heading. */
+bool chassis_attach(Component *body, ChassisType type, Error *error);
+bool chassis_configure(Component *body, Error *error);

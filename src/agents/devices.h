@@ -1,0 +1,18 @@
+/* The settings of what a group's scripts talk and sense with. */
+#pragma once
+
+#include "settings/setting.h"
+
+typedef struct Radio {
+    double range; /* NaN for the group's sight */
+    bool occlusion;
+    int64_t bytes; /* in a packet; UNSET for no limit */
+    double loss, noise;
+} Radio;
+
+typedef struct Sensors {
+    const Node *only;
+    double proximity_noise, light_noise, camera_range;
+} Sensors;
+
+extern const Schema radio_schema, sensors_schema;

@@ -1,0 +1,167 @@
+/* A differential drive that follows a velocity wish as ARGoS's Buzz controllers do. */
+#include "agents/chassis.h"
+#include "bodies/motion_wide.h"
+
+static const Setting settings[] = {
+    {SETTING(Wheels, track, NUMBER), "0.14", "the distance between the wheels", ABOVE(0)},
+    {SETTING(Wheels, hard_turn, NUMBER), "90 deg", "it spins on the spot for a wish further round than this",
+     ABOVE_UP_TO(0, 2 * PI), .live = true},
+    {SETTING(Wheels, soft_turn, NUMBER), "70 deg", "it stops spinning once the wish is within this", BETWEEN(0, 2 * PI),
+     .live = true},
+    {SETTING(Wheels, no_turn, NUMBER), "10 deg", "it drives straight for a wish within this", BETWEEN(0, 2 * PI),
+     .live = true},
+    {SETTING(Wheels, wheel_bias, NUMBER), "0", "the mean of a fixed error in each wheel's speed", BETWEEN(-1e6, 1e6)},
+    {SETTING(Wheels, wheel_bias_spread, NUMBER), "0", "its standard deviation", BETWEEN(0, 1e6)},
+    {SETTING(Wheels, wheel_factor, NUMBER), "1", "the mean of a factor on each wheel's speed, drawn every step",
+     BETWEEN(-1e6, 1e6), .live = true},
+    {SETTING(Wheels, wheel_factor_spread, NUMBER), "0", "its standard deviation", BETWEEN(0, 1e6), .live = true},
+    {SETTING(Wheels, argos_timing, BOOLEAN), "false",
+     "as in ARGoS, a command takes hold a tenth of a step late, and one given in `init` acts before the first step"},
+    {0},
+};
+
+static bool attach(Component *body, Error *error) {
+    Wheels *self = body->self;
+    Group *group = body->group;
+    return chassis_attach(body, CHASSIS_WHEELS, error) &&
+           group_add_column(group, "wheels.mode", true, &self->mode_column, error) &&
+           group_add_column(group, "wheels.command.0", true, &self->command_columns[0], error) &&
+           group_add_column(group, "wheels.command.1", true, &self->command_columns[1], error) &&
+           group_add_column(group, "wheels.left", true, &self->speed_columns[0], error) &&
+           group_add_column(group, "wheels.right", true, &self->speed_columns[1], error);
+}
+
+typedef struct Speeds {
+    Wide left, right;
+} Speeds;
+
+WIDE_INLINE float *column_at(const Tile *tile, int column, int at) {
+    return group_floats(tile->group, column) + tile->begin + at;
+}
+
+WIDE_INLINE Speeds follow_wish(const Wheels *self, Wide ahead, Wide aside, WideInt *turn) {
+    Wide length = wide_sqrt(ahead * ahead + aside * aside), fastest = wide((float)self->chassis.max_speed);
+    Wide angle = wide_keep(length > 0, wide_atan2(aside, ahead)), speed = wide_min(length, fastest);
+    WideInt next = *turn;
+    FOR_LANES (lane) next[lane] = (int32_t)wheels_next_turn(self, (uint32_t)next[lane], angle[lane]);
+    Wide bend = wide_keep(next == TURN_ARC, speed * angle / (float)self->hard_turn);
+    Wide spin = wide_pick(angle > 0, fastest, -fastest);
+    *turn = next;
+    return (Speeds){wide_pick(next == TURN_SPIN, -spin, speed - bend),
+                    wide_pick(next == TURN_SPIN, spin, speed + bend)};
+}
+
+/* The script's wish stays in the robot's frame, so that one at exactly a threshold is judged exactly. */
+WIDE_INLINE Speeds choose_speeds(const Wheels *self, const Tile *tile, int at, WideSineCosine facing) {
+    float weight = self->command_weight ? (float)*self->command_weight : 0;
+    WideInt mode = wide_load_int(column_at(tile, self->mode_column, at)), turn = mode & TURN_BITS;
+    Wide first = wide_load(column_at(tile, self->command_columns[0], at));
+    Wide second = wide_load(column_at(tile, self->command_columns[1], at));
+    Mask set = weight != 0 ? (mode & WHEELS_ARE_SET) != 0 : (Mask){0};
+    WideVector steering = vector_load(tile->steering, at, 2);
+    Speeds wished = follow_wish(self, first * weight + (steering.x * facing.cosine + steering.y * facing.sine),
+                                second * weight + (steering.y * facing.cosine - steering.x * facing.sine), &turn);
+    wide_store_int(column_at(tile, self->mode_column, at),
+                   (mode & WHEELS_ARE_SET) | wide_pick_int(set, mode & TURN_BITS, turn));
+    return (Speeds){wide_pick(set, first, wished.left), wide_pick(set, second, wished.right)};
+}
+
+static Wide add_noise(const Component *body, const Tile *tile, int at, uint32_t wheel, Wide speed) {
+    const Wheels *self = body->self;
+    FOR_LANES (lane) {
+        uint32_t id = tile->group->id[tile->begin + at + lane];
+        RandomBlock fixed = random_block(body->random, 0, id, wheel),
+                    fresh = random_block(body->random, body->stage->step, id, wheel);
+        double bias = self->wheel_bias + self->wheel_bias_spread * random_normal(fixed.word[0], fixed.word[1]);
+        double factor = self->wheel_factor + self->wheel_factor_spread * random_normal(fresh.word[2], fresh.word[3]);
+        if (speed[lane] != 0) speed[lane] = (float)((speed[lane] + bias) * factor);
+    }
+    return speed;
+}
+
+/* Records what a wheel does now, and returns its mean speed over the step. */
+WIDE_INLINE Wide turn_wheel(const Component *body, const Tile *tile, int at, uint32_t wheel, Wide speed) {
+    const Wheels *self = body->self;
+    if (self->wheel_bias != 0 || self->wheel_bias_spread != 0 || self->wheel_factor != 1 ||
+        self->wheel_factor_spread != 0)
+        speed = add_noise(body, tile, at, wheel, speed);
+    float *column = column_at(tile, self->speed_columns[wheel], at);
+    Wide before = wide_load(column);
+    speed = wide_keep(motors_work(tile, at), speed);
+    wide_store(column, speed);
+    return self->argos_timing ? speed + (before - speed) * 0.1f : speed;
+}
+
+static void run(const Component *body, const Tile *tile) {
+    const Wheels *self = body->self;
+    int dimensions = tile_dimensions(tile);
+    FOR_BLOCKS (at, tile) {
+        float *headings = column_at(tile, tile->group->heading_column, at);
+        Wide heading = wide_load(headings);
+        WideSineCosine facing = wide_sincos(heading);
+        Speeds speeds = choose_speeds(self, tile, at, facing);
+        Wide left = turn_wheel(body, tile, at, 0, speeds.left), right = turn_wheel(body, tile, at, 1, speeds.right);
+        /* It drives an arc, whose chord points along the heading at half time. */
+        Wide half_turn = (right - left) * (float)(body->stage->dt / self->track / 2);
+        WideSineCosine half = wide_sincos(half_turn);
+        Wide speed = (left + right) / 2 * wide_pick(wide_abs(half_turn) > 1e-4f, half.sine / half_turn, wide(1));
+        WideVector velocity = {speed * (facing.cosine * half.cosine - facing.sine * half.sine),
+                               speed * (facing.sine * half.cosine + facing.cosine * half.sine), wide(0)};
+        wide_store(headings, wrap_angles(heading + 2 * half_turn));
+        store_motion(tile, at, travel(tile, at, velocity, IMPACT_SLIDE, dimensions), dimensions);
+    }
+}
+
+static bool ready(Component *body, Error *error) {
+    (void)error;
+    Group *group = body->group;
+    float still[ROW_FLOATS] = {0};
+    if (!((const Wheels *)body->self)->argos_timing) return true;
+    for (size_t begin = 0; begin < group->count; begin += TILE_AGENTS) {
+        int count = group->count - begin < TILE_AGENTS ? (int)(group->count - begin) : TILE_AGENTS;
+        run(body, &(Tile){group, begin, count, {still, still, still}});
+    }
+    group_commit_motion(group);
+    return true;
+}
+
+#define WHEELED(sight)                                                                                                 \
+    .usual_dt = 0.1, .usual_sight = sight, .attach = attach, .configure = chassis_configure, .ready = ready, .run = run
+
+static const char *const khepera[][2] = {{"radius", "0.0704"},
+                                         {"height", "0.0577"},
+                                         {"antenna", "0.05"},
+                                         {"track", "0.1054"},
+                                         {"ring", "kheperaiv"},
+                                         {"leds", "3"},
+                                         {0}};
+static const char *const e_puck[][2] = {{"radius", "0.035"},
+                                        {"height", "0.086"},
+                                        {"antenna", "0.05"},
+                                        {"track", "0.053"},
+                                        {"ring", "kheperaiv"},
+                                        {"leds", "8"},
+                                        {0}};
+
+const ComponentKind WIDE_NAME(body_wheels) = {
+    {"wheels", "A solid two-wheeled robot. Steering is a velocity wish, which it turns towards and never reverses for.",
+     settings, sizeof(Wheels), &chassis_schema},
+    WHEELED(3),
+};
+
+const ComponentKind WIDE_NAME(body_foot_bot) = {
+    {"foot-bot", "`wheels`, as a foot-bot.", NULL, sizeof(Wheels), &WIDE_NAME(body_wheels).schema},
+    WHEELED(3),
+};
+
+const ComponentKind WIDE_NAME(body_kheperaiv) = {
+    {"kheperaiv", "`wheels`, as a Khepera IV.", NULL, sizeof(Wheels), &WIDE_NAME(body_wheels).schema,
+     .preset = khepera},
+    WHEELED(3),
+};
+
+const ComponentKind WIDE_NAME(body_e_puck) = {
+    {"e-puck", "`wheels`, as an e-puck with the Khepera's sensors. Its `sight` is 0.8 by default.", NULL,
+     sizeof(Wheels), &WIDE_NAME(body_wheels).schema, .preset = e_puck},
+    WHEELED(0.8),
+};

@@ -1,0 +1,74 @@
+#include "robot/links.h"
+
+#include "agents/chassis.h"
+#include "base/maths.h"
+
+#include <stdlib.h>
+
+static float antenna_of(const Group *group) { return group->chassis ? (float)group->chassis->antenna : 0; }
+
+/* False if the packet is lost. */
+static bool disturb(const Surroundings *surroundings, const Group *group, uint32_t receiver, Link *link) {
+    const Radio *radio = group->radio;
+    RandomKey key = surroundings->radio_random;
+    RandomBlock draw = random_block(key, group->stage->step, receiver, link->id);
+    if (random_unit_double(draw.word[0]) < radio->loss) return false;
+    if (radio->noise == 0) return true;
+    RandomBlock more = random_block((RandomKey){~key.bits}, group->stage->step, receiver, link->id);
+    float direction[3], length = (float)radio->noise * random_normal(draw.word[1], draw.word[2]);
+    random_direction(more.word[0], more.word[1], 3, direction);
+    FOR_AXES (axis, 3) link->offset[axis] += length * direction[axis];
+    link->distance = sqrtf(dot3(link->offset, link->offset));
+    return true;
+}
+
+static bool hears(const Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent,
+                  const Nearby *sender, Link *link) {
+    const Radio *radio = group->radio;
+    if (!sender->group->has_radio || sender->group->radio->bytes != radio->bytes ||
+        group_faults(sender->group, sender->agent) & FAULT_RADIO)
+        return false;
+    float to[3] = {sender->offset[0], sender->offset[1], sender->offset[2] + antenna_of(sender->group)};
+    *link = (Link){sender->group, sender->agent, sender->id, {to[0], to[1], to[2] - antenna_of(group)}};
+    link->distance = sqrtf(dot3(link->offset, link->offset));
+    if (link->distance >= radio_range(sender->group)) return false;
+    if (radio->occlusion && !lookout_sees(lookout, antenna_of(group), to, sender)) return false;
+    return (radio->loss == 0 && radio->noise == 0) || disturb(surroundings, group, group->id[agent], link);
+}
+
+static void take_bearings(Link *link, float heading) {
+    float azimuth = maths_atan2f(link->offset[1], link->offset[0]) - heading;
+    link->azimuth = azimuth > PI_F ? azimuth - 2 * PI_F : azimuth < -PI_F ? azimuth + 2 * PI_F : azimuth;
+    if (link->offset[2] == 0) return;
+    link->elevation =
+        maths_atan2f(link->offset[2], sqrtf(link->offset[0] * link->offset[0] + link->offset[1] * link->offset[1]));
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return (((const Link *)a)->id > ((const Link *)b)->id) - (((const Link *)a)->id < ((const Link *)b)->id);
+}
+
+static void sort_by_id(Link *links, size_t count) {
+    if (count > 32) qsort(links, count, sizeof *links, compare_ids);
+    for (size_t i = 1, j; i < count; i++) {
+        Link link = links[i];
+        for (j = i; j > 0 && links[j - 1].id > link.id; j--) links[j] = links[j - 1];
+        links[j] = link;
+    }
+}
+
+bool radio_listen(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, Link **links,
+                  size_t *count) {
+    *links = NULL, *count = 0;
+    if (group_faults(group, agent) & FAULT_RADIO) return true;
+    if (!lookout_survey(lookout, surroundings, group, agent, surroundings->longest_range) ||
+        (group->radio->occlusion && !lookout_index_sectors(lookout)) ||
+        !(*links = lookout_results(lookout, lookout->count, sizeof **links)))
+        return false;
+    float heading = group_heading(group, agent);
+    for (const Nearby *sender = lookout->nearby; sender < lookout->nearby + lookout->count; sender++)
+        if (hears(lookout, surroundings, group, agent, sender, *links + *count))
+            take_bearings(*links + (*count)++, heading);
+    sort_by_id(*links, *count);
+    return true;
+}

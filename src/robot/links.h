@@ -1,0 +1,18 @@
+/* Who hears whom. */
+#pragma once
+
+#include "robot/surroundings.h"
+
+/* A robot that is heard, as the receiver places it, noise included. */
+typedef struct Link {
+    const Group *group;
+    uint32_t agent, id;
+    float offset[3]; /* between the antennas, in the world's frame */
+    float distance;  /* in world units */
+    float azimuth, elevation;
+} Link;
+
+/* The robots that one hears in this step, by ascending id. They are the lookout's, until its next query.
+ * Any thread may ask, at any time in `sense`. False if memory ran out. */
+bool radio_listen(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, Link **links,
+                  size_t *count);

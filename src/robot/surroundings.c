@@ -1,0 +1,152 @@
+#include "robot/surroundings.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+/* With fewer bodies than this, testing them all is quicker than sorting them into sectors. */
+enum { FEW_BODIES = 48 };
+
+static bool is_noticed(const Group *group) { return group->has_radio || group->radius > 0; }
+
+bool surroundings_update(Surroundings *surroundings, const Stage *stage, Error *error) {
+    float widest = 0;
+    surroundings->longest_range = 0;
+    FOR_GROUPS (group, stage) {
+        if (group->has_radio) surroundings->longest_range = fmaxf(surroundings->longest_range, radio_range(group));
+        widest = fmaxf(widest, group->radius);
+    }
+    surroundings->radio_random = random_key(stage->seed, "radio");
+    surroundings->sensor_random = random_key(stage->seed, "sensors");
+    /* Short-range sensors search these cells too, so a radio that reaches everyone must not make them huge. */
+    float cell =
+        widest > 0 ? fmaxf(fminf(surroundings->longest_range, 40 * widest), 4 * widest) : surroundings->longest_range;
+    return crowd_gather(&surroundings->crowd, stage, is_noticed, cell > 0 ? cell : 1, error);
+}
+
+void surroundings_free(Surroundings *surroundings) { crowd_free(&surroundings->crowd); }
+
+void lookout_free(Lookout *lookout) {
+    memory_free(lookout->memory, lookout->nearby);
+    memory_free(lookout->memory, lookout->sectors);
+    memory_free(lookout->memory, lookout->results);
+}
+
+void *lookout_results(Lookout *lookout, size_t count, size_t size) {
+    size_t bytes = (count + 1) * size;
+    bool fits = bytes <= lookout->result_capacity ||
+                memory_reserve(lookout->memory, &lookout->results, &lookout->result_capacity, bytes, 1);
+    return fits ? lookout->results : NULL;
+}
+
+bool lookout_survey(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, float reach) {
+    const Crowd *crowd = &surroundings->crowd;
+    Spans spans;
+    size_t candidates = 0, count = 0;
+    uint32_t own = group->id[agent];
+    lookout->space = &crowd->stage->space;
+    lookout->sector_count = 0;
+    vector_read(group->position, agent, lookout->position);
+    reach += crowd->widest + (crowd->index.position[2] ? 2 * crowd->tallest : 0);
+    cell_index_find(&crowd->index, lookout->position, lookout->position, reach, &spans);
+    for (int s = 0; s < spans.count; s++) candidates += spans.items[s].end - spans.items[s].begin;
+    if (candidates > lookout->capacity && !RESERVE(lookout->memory, lookout->nearby, lookout->capacity, candidates))
+        return false;
+    FOR_SPANS (member, &spans) {
+        Nearby *next = &lookout->nearby[count];
+        float offset[3], squared = cell_index_offset(&crowd->index, lookout->position, member, offset);
+        *next = (Nearby){
+            crowd_group(crowd, member), crowd->agent[member], crowd->id[member], {offset[0], offset[1], offset[2]}};
+        count += (squared <= reach * reach) & (next->id != own);
+    }
+    lookout->count = count;
+    return true;
+}
+
+float nearby_hit(const Nearby *body, const float from[3], const float line[3], int dimensions) {
+    float radius = body->group->radius, height = body->group->height;
+    bool is_ball = height == 0 && dimensions == 3;
+    float to[3] = {body->offset[0] - from[0], body->offset[1] - from[1], is_ball ? body->offset[2] - from[2] : 0};
+    float along[3] = {line[0], line[1], is_ball ? line[2] : 0};
+    float squared = dot3(along, along), enter = 0, leave = 1;
+    if (squared > 0) {
+        float nearest = dot3(to, along) / squared;
+        float miss[3] = {to[0] - nearest * along[0], to[1] - nearest * along[1], to[2] - nearest * along[2]};
+        float depth = radius * radius - dot3(miss, miss);
+        if (depth <= 0) return 1;
+        float half = sqrtf(depth / squared);
+        enter = fmaxf(nearest - half, 0), leave = fminf(nearest + half, 1);
+    } else if (dot3(to, to) >= radius * radius) {
+        return 1;
+    }
+    if (height > 0) {
+        float below = body->offset[2] - from[2], above = below + height;
+        if (line[2] == 0 && (below > 0 || above < 0)) return 1;
+        if (line[2] != 0) {
+            enter = fmaxf(enter, (line[2] > 0 ? below : above) / line[2]);
+            leave = fminf(leave, (line[2] > 0 ? above : below) / line[2]);
+        }
+    }
+    return enter < leave ? enter : 1;
+}
+
+/* An angle counted in sectors, from two turns back so that it is never negative. */
+static size_t sector_at(const Lookout *lookout, float angle) {
+    return (size_t)((angle / (2 * PI_F) + 2) * (float)lookout->sector_count);
+}
+
+static Span sectors_covered(const Lookout *lookout, const Nearby *body) {
+    float x = body->offset[0], y = body->offset[1], radius = body->group->radius,
+          beyond = x * x + y * y - radius * radius;
+    if (radius == 0) return (Span){0};
+    if (beyond <= radius * radius) return (Span){0, (uint32_t)lookout->sector_count};
+    float bearing = maths_atan2f(y, x), half = radius / sqrtf(beyond) + 1e-4f; /* a tangent is above its angle */
+    return (Span){(uint32_t)sector_at(lookout, bearing - half), (uint32_t)sector_at(lookout, bearing + half) + 1};
+}
+
+/* `sectors` holds where each sector's list starts, and then the lists. */
+bool lookout_index_sectors(Lookout *lookout) {
+    size_t count = lookout->count < 1024 ? lookout->count : 1024, total = count + 1;
+    if (count < FEW_BODIES) return true;
+    Span *covered = lookout_results(lookout, lookout->count, sizeof *covered);
+    if (!covered) return false;
+    lookout->sector_count = count;
+    for (size_t b = 0; b < lookout->count; b++) {
+        covered[b] = sectors_covered(lookout, &lookout->nearby[b]);
+        total += covered[b].end - covered[b].begin;
+    }
+    if (!RESERVE(lookout->memory, lookout->sectors, lookout->sector_capacity, total)) return false;
+    uint32_t *starts = memset(lookout->sectors, 0, (count + 1) * sizeof *starts), end = (uint32_t)count + 1;
+    for (size_t b = 0; b < lookout->count; b++)
+        for (uint32_t s = covered[b].begin; s < covered[b].end; s++) starts[s % count]++;
+    for (size_t s = 0; s <= count; s++) starts[s] = end += starts[s];
+    for (uint32_t b = 0; b < lookout->count; b++)
+        for (uint32_t s = covered[b].begin; s < covered[b].end; s++) lookout->sectors[--starts[s % count]] = b;
+    return true;
+}
+
+/* Seen from above, most bodies are well to one side of the line. */
+static inline bool blocks(const Nearby *body, const float from[3], const float line[3], const Nearby *spared,
+                          int dimensions) {
+    float aside = body->offset[0] * line[1] - body->offset[1] * line[0], radius = body->group->radius;
+    bool near_line = aside * aside <= 1.01f * radius * radius * (line[0] * line[0] + line[1] * line[1]);
+    return (near_line & (body != spared)) && nearby_hit(body, from, line, dimensions) < 1;
+}
+
+bool lookout_sees(const Lookout *lookout, float height, const float to[3], const Nearby *spared) {
+    int dimensions = lookout->space->box.dimensions;
+    float from[3] = {0, 0, height}, line[3] = {to[0], to[1], to[2] - height};
+    if (lookout->sector_count) {
+        const uint32_t *sector =
+            lookout->sectors + sector_at(lookout, maths_atan2f(to[1], to[0])) % lookout->sector_count;
+        for (uint32_t i = sector[0]; i < sector[1]; i++)
+            if (blocks(&lookout->nearby[lookout->sectors[i]], from, line, spared, dimensions)) return false;
+    } else {
+        for (const Nearby *body = lookout->nearby; body < lookout->nearby + lookout->count; body++)
+            if (blocks(body, from, line, spared, dimensions)) return false;
+    }
+    if (!space_has_obstacles(lookout->space)) return true;
+    FOR_AXES (axis, 3) from[axis] += lookout->position[axis];
+    if (dimensions == 2) from[2] = line[2] = 0;
+    return space_cast(lookout->space, from, line, 0, (float[3]){0}) == 1;
+}
