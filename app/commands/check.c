@@ -1,9 +1,12 @@
+#include "base/file.h"
+#include "commands/check_script.h"
 #include "commands/console.h"
 #include "commands/scenario_flags.h"
 
 #include <stdio.h>
 
 static bool check_one(Call *call, const char *name, Error *error) {
+    if (path_has_extension(name, ".bzz") && !flag_given(call, "--print")) return check_script(call, name, error);
     ThrongScenario *scenario;
     if (!scenario_open(call, name, &scenario, error)) return false;
     ThrongOptions options = scenario_options(call);

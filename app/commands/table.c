@@ -8,6 +8,7 @@
     X(plot) \
     X(run) \
     X(export) \
+    X(buzz) \
     X(check) \
     X(examples) \
     X(help) \

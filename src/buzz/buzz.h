@@ -1,0 +1,137 @@
+/* The Buzz language, which knows nothing of worlds.
+ *
+ * A *program* is a compiled script. It never changes, so any number of robots and threads share it.
+ * A *robot* is what one running copy keeps between steps: globals, heap, queued messages and a random stream.
+ * A *VM* is one thread's workbench: a stack, a nursery and inline caches. It takes a robot for one turn, between
+ * buzz_enter and buzz_leave. Which VM that is has no effect on the result. */
+#pragma once
+
+#include "base/text.h"
+#include "buzz/native.h"
+
+typedef struct BuzzProgram BuzzProgram;
+typedef struct BuzzRobot BuzzRobot;
+
+/* ---- Programs ---- */
+
+typedef struct BuzzLimits {
+    int64_t instructions; /* in one call from the host; builtins count by the size of their work */
+    int call_depth;
+    int nesting;    /* of brackets and blocks, of tables that are copied or sent, and of callbacks */
+    int64_t memory; /* bytes that one robot holds */
+} BuzzLimits;
+
+enum { BUZZ_MAX_CALL_DEPTH = 10000000, BUZZ_DEFAULT_NESTING = 1000, BUZZ_MAX_NESTING = 2000 };
+
+/* A value that the host gives a global, in place of the script's top-level assignments to it. */
+typedef struct BuzzOverride {
+    const char *name; /* of the global or the field; NULL for an item, which is keyed by its position */
+    Location at;
+    BuzzType type;
+    double number;
+    const char *text;
+    const struct BuzzOverride *fields;
+    size_t field_count;
+} BuzzOverride;
+
+/* Strings and overrides are needed only during buzz_compile; natives must outlive the program. */
+typedef struct BuzzOptions {
+    const Memory *memory;
+    Log log; /* for the compiler's warnings */
+    const char *path;
+    Location named_at;
+    const char *source; /* NULL: read `path` */
+    const char *const *include_folders;
+    size_t include_folder_count;
+    const BuzzNative *const *natives; /* the host's lists of functions, ending with NULL */
+    const BuzzOverride *overrides;
+    size_t override_count;
+    BuzzLimits limits;         /* zero: the default */
+    const char *output_folder; /* where `io` may write; NULL: the working directory */
+    bool allow_io;             /* `io` may touch any file */
+    bool brief_floats;         /* `log` prints 1.5 as ARGoS does, not 1.500000 */
+    bool share_start;          /* run once, for all robots, the top-level code that cannot tell them apart */
+    bool stress_collector;     /* collect after every allocation */
+} BuzzOptions;
+
+BuzzProgram *buzz_compile(const BuzzOptions *options, Error *error);
+void buzz_program_destroy(BuzzProgram *program);
+
+typedef struct BuzzInclude {
+    Location at;
+    const char *name; /* as written */
+    const char *path; /* NULL for a built-in library */
+} BuzzInclude;
+
+const BuzzInclude *buzz_includes(const BuzzProgram *program, size_t *count);
+
+/* Warns of each call to a global that neither the script nor the host defines. */
+void buzz_warn_of_undefined_calls(const BuzzProgram *program, const Log *log);
+
+/* The slot of a global, or -1 if the script never mentions it. */
+int buzz_global(const BuzzProgram *program, const char *name);
+
+/* Whether the script has this word as a name, a field or a string. */
+bool buzz_mentions(const BuzzProgram *program, const char *word);
+
+/* Keys for buzz_record: words in byte order, with a space between. Make them before any robot runs. */
+const BuzzShape *buzz_shape(BuzzProgram *program, const char *keys);
+
+/* Runs the top-level code on one robot, number 1, that has no neighbours. */
+bool buzz_run_alone(const BuzzProgram *program, const Log *log, Error *error);
+
+/* ---- Robots ---- */
+
+BuzzRobot *buzz_robot_create(const BuzzProgram *program, int32_t id, uint64_t seed);
+void buzz_robot_destroy(const BuzzProgram *program, BuzzRobot *robot);
+BuzzValue buzz_robot_global(const BuzzRobot *robot, int slot);
+
+/* ---- Turns ---- */
+
+BuzzVm *buzz_vm_create(const BuzzProgram *program);
+void buzz_vm_destroy(BuzzVm *vm);
+
+typedef struct BuzzNeighbor {
+    int32_t id;
+    float distance, azimuth, elevation;
+} BuzzNeighbor;
+
+typedef struct BuzzTurn {
+    void *host; /* for buzz_host */
+    Log log;    /* takes the script's lines, bare, and warnings */
+    uint32_t step;
+    const BuzzNeighbor *neighbors; /* by ascending id, each once */
+    uint32_t neighbor_count;
+    /* Optional: makes the entry of a neighbour, for a host that has more to tell. */
+    BuzzValue (*describe_neighbor)(BuzzVm *vm, uint32_t index);
+    bool is_mute; /* messages are checked and then dropped */
+} BuzzTurn;
+
+/* `turn` must last until buzz_leave, which is due even after a failure. False means: see buzz_error. */
+void buzz_enter(BuzzVm *vm, BuzzRobot *robot, const BuzzTurn *turn);
+bool buzz_run_top_level(BuzzVm *vm);
+bool buzz_run_function(BuzzVm *vm, int slot); /* does nothing if the slot is -1 or holds no function */
+bool buzz_leave(BuzzVm *vm);
+
+/* "FILE:LINE:COLUMN: cause", then the source line and a traceback. */
+const Error *buzz_error(const BuzzVm *vm);
+
+/* ---- Messages ---- */
+
+/* In bytes as ARGoS counts them. */
+typedef struct BuzzTraffic {
+    uint32_t sent, dropped;
+} BuzzTraffic;
+
+/* Ends a step: adds to `packet` the queued messages that fit in `capacity` bytes (0: all of them). */
+bool buzz_send(BuzzVm *vm, uint32_t capacity, Text *packet, BuzzTraffic *traffic);
+
+/* Handles a packet that buzz_send made, calling listeners and conflict callbacks. */
+bool buzz_receive(BuzzVm *vm, int32_t sender, const char *packet, size_t length);
+
+typedef struct BuzzBacklog {
+    uint32_t broadcasts, stigmergy, swarm; /* messages */
+    uint64_t bytes;
+} BuzzBacklog;
+
+BuzzBacklog buzz_backlog(const BuzzRobot *robot);

@@ -1,0 +1,342 @@
+/* The loop that runs instructions. Each case does what is common and leaves the rest to a function. */
+#include "buzz/arithmetic.h"
+#include "buzz/table.h"
+
+#define SLOW_PATH __attribute__((noinline))
+
+bool buzz_extend_stack(BuzzVm *vm, const Value *end) {
+    size_t needed = (size_t)(end - vm->stack) + STACK_MARGIN, cleared = (size_t)(vm->cleared - vm->stack);
+    if (vm->frame == vm->frames_end || needed + STACK_MARGIN > (size_t)(vm->stack_end - vm->stack)) {
+        buzz_fail(vm, "calls nest too deeply for the limit of %d; does a function call itself without end?",
+                  vm->program->limits.call_depth);
+        return false;
+    }
+    if (needed <= cleared) return true;
+    memset(vm->cleared, 0, (needed + STACK_MARGIN - cleared) * sizeof(Value));
+    vm->cleared = vm->stack + needed + STACK_MARGIN;
+    return true;
+}
+
+/* Checks the limits, and pads the arguments at `base` with nil. */
+static inline bool prepare_frame(BuzzVm *vm, const Function *function, Value *base, int count) {
+    const Value *end = base + function->frame_size;
+    if (unlikely(end + STACK_MARGIN > vm->cleared || vm->frame == vm->frames_end) && !buzz_extend_stack(vm, end))
+        return false;
+    if (unlikely(count < function->parameter_count))
+        for (int i = count; i < function->parameter_count; i++) base[i] = BUZZ_NIL;
+    return spend(vm, function->length);
+}
+
+static inline Value call_native(BuzzVm *vm, const Function *function, Value *arguments, int count) {
+    vm->top = arguments + count;
+    if (unlikely(count < function->least_arguments || count > function->most_arguments))
+        return buzz_fail_arguments(vm, arguments, count);
+    for (int i = 0; i < count; i++) {
+        unsigned accepted = function->accepted[i < MAX_CHECKED_PARAMETERS ? i : MAX_CHECKED_PARAMETERS - 1];
+        if (unlikely(!(accepted >> buzz_type(arguments[i]) & 1))) return buzz_fail_arguments(vm, arguments, count);
+    }
+    if (unlikely(vm->is_rehearsing) && !function->is_pure) return BUZZ_FAILED;
+    return function->call(vm, arguments, count);
+}
+
+/* What to call in place of something that is no closure. */
+SLOW_PATH static Value stand_in(BuzzVm *vm, Value callee) {
+    const Class *class = &vm->program->classes[is_table(callee) ? as_table(callee)->head.class : CLASS_NONE];
+    for (int i = 0; i < class->count; i++)
+        if (string_is(as_string(class->keys[i]), "()", 2)) return class->members[i]->closure;
+    return buzz_fail_call(vm, callee);
+}
+
+SLOW_PATH static Value get_field(BuzzVm *vm, Value table, Instruction *pc) {
+    if (!is_table(table)) return buzz_fail_index(vm, table);
+    int64_t field = buzz_find_field(as_table(table), pc->constant);
+    if (field < 0) return as_table(table)->head.class ? buzz_class_member(vm, table, pc->constant) : BUZZ_NIL;
+    pc->c = (uint16_t)field;
+    return as_table(table)->values[field];
+}
+
+SLOW_PATH static Value get_index(BuzzVm *vm, Value table, Value key) {
+    if (!is_table(table)) return buzz_fail_index(vm, table);
+    if (!is_key(key)) return buzz_fail_key(vm, key);
+    if (is_string(key)) vm->budget -= as_string(key)->head.count / 16;
+    Value value = buzz_table_get(as_table(table), key);
+    return !value && as_table(table)->head.class ? buzz_class_member(vm, table, key) : value;
+}
+
+/* Takes registers, because thawing moves what they hold. */
+SLOW_PATH static bool store(BuzzVm *vm, const Value *table, const Value *key, const Value *value) {
+    if (!is_table(*table)) return buzz_fail_index(vm, *table) != BUZZ_FAILED;
+    if (!is_key(*key)) return buzz_fail_key(vm, *key) != BUZZ_FAILED;
+    if (as_table(*table)->head.age == AGE_FROZEN && !buzz_thaw(vm, as_table(*table))) return false;
+    if (is_string(*key)) vm->budget -= as_string(*key)->head.count / 16;
+    return buzz_put(vm, *table, *key, buzz_bind(vm, *value, *table));
+}
+
+SLOW_PATH static bool bind_fields(BuzzVm *vm, Table *table) {
+    for (uint32_t i = 0; i < table->head.count; i++)
+        if ((table->own[i] = buzz_bind(vm, table->own[i], tagged(table, BUZZ_TABLE))) == BUZZ_FAILED) return false;
+    return true;
+}
+
+SLOW_PATH static Value provide(BuzzVm *vm, const Instruction *pc) {
+    Value frame[] = {pc->constant};
+    Value value = vm->is_rehearsing ? BUZZ_FAILED : as_closure(pc->constant)->function->call(vm, frame + 1, 0);
+    if (value == BUZZ_FAILED) return value;
+    vm->provided |= (uint64_t)1 << pc->c;
+    return vm->robot->slots[pc->b] = value;
+}
+
+static inline bool is_cached(Value table, const Instruction *pc) {
+    return is_table(table) && pc->c < as_table(table)->head.count &&
+           as_table(table)->keys->items[pc->c] == pc->constant;
+}
+
+/* The slot of a present item of the table's array, or NULL. */
+static inline Value *array_item(Value table, Value key) {
+    Block *array = is_table(table) && buzz_is_integer(key) ? as_table(table)->array : NULL;
+    return array && key >> 32 < array->head.count && array->items[key >> 32] ? &array->items[key >> 32] : NULL;
+}
+
+/* Whether replacing a present value needs no counting, binding, thawing or remembering. */
+static inline bool is_plain_store(Value table, Value value) {
+    Age age = as_table(table)->head.age;
+    return buzz_is_number(value) ? age != AGE_FROZEN : age == AGE_YOUNG && value && !is_closure(value);
+}
+
+static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
+
+// clang-format off
+#define DISPATCH() goto *labels[pc->op]
+#define NEXT() do { pc++; DISPATCH(); } while (0)
+#define RESULT(value) do { base[pc->a] = (value); NEXT(); } while (0)
+#define BRANCH(truth) do { if ((truth) == pc->sense) NEXT(); pc += pc->jump; DISPATCH(); } while (0)
+
+/* For a result that may be a failure, or may have been allocated. */
+#define CHECKED(value) do { vm->pc = pc; x = (value); goto checked_result; } while (0)
+
+#define BOTH_INTEGERS (buzz_is_integer(x) && buzz_is_integer(y))
+#define BOTH_FLOATS (buzz_is_float(x) && buzz_is_float(y))
+#define BOTH_NUMBERS (buzz_is_number(x) && buzz_is_number(y))
+#define X_INTEGER buzz_as_integer(x)
+#define Y_INTEGER buzz_as_integer(y)
+
+#define BINARY(name, second, ...)                                                                                      \
+    name: x = base[pc->b], y = base[pc->second]; __VA_ARGS__;                                                          \
+    name##_K: x = base[pc->b], y = pc->constant; __VA_ARGS__;
+
+#define ARITHMETIC(name, operator, on_integers, is_safe)                                                               \
+    BINARY(name, c,                                                                                                    \
+        if (BOTH_INTEGERS) { if (likely(is_safe)) RESULT(buzz_integer(on_integers(X_INTEGER, Y_INTEGER))); }           \
+        else if (likely(BOTH_FLOATS)) RESULT(buzz_float(buzz_as_float(x) operator buzz_as_float(y)));                  \
+        else if (BOTH_NUMBERS) RESULT(buzz_float(buzz_to_float(x) operator buzz_to_float(y)));                         \
+        CHECKED(buzz_operate(vm, OP_##name, x, y)))
+
+#define ON_INTEGERS(name, is_safe, result)                                                                             \
+    BINARY(name, c,                                                                                                    \
+        if (likely(BOTH_INTEGERS && (is_safe))) RESULT(buzz_integer(result));                                          \
+        CHECKED(buzz_operate(vm, OP_##name, x, y)))
+
+#define COMPARISON(name, operator)                                                                                     \
+    BINARY(name, c,                                                                                                    \
+        if (likely(BOTH_INTEGERS)) RESULT(buzz_integer((X_INTEGER operator Y_INTEGER) == pc->sense));                  \
+        if (BOTH_NUMBERS) RESULT(buzz_integer((buzz_to_float(x) operator buzz_to_float(y)) == pc->sense));             \
+        comparison = OP_##name; goto compare)                                                                          \
+    BINARY(IF_##name, other,                                                                                           \
+        if (likely(BOTH_INTEGERS)) BRANCH(X_INTEGER operator Y_INTEGER);                                               \
+        if (BOTH_NUMBERS) BRANCH(buzz_to_float(x) operator buzz_to_float(y));                                          \
+        comparison = OP_##name; goto compare)
+
+/* Runs until the function at `base[-1]` returns. After a failure the caller unwinds the frames. */
+static Value run(BuzzVm *vm, Instruction *pc, Value *base) {
+#define X(name) &&name,
+    static const void *const labels[] = {OPCODES(X)};
+#undef X
+    Value *const globals = vm->robot->slots;
+    Value x, y, *slot;
+    Opcode comparison;
+    DISPATCH();
+
+MOVE: RESULT(base[pc->b]);
+LOAD: RESULT(pc->constant);
+LOAD_SELF: RESULT(self_of(base));
+LOAD_CAPTURED:
+    for (size_t i = 0, count = pc->c, first = pc->a; i < count; i++) base[first + i] = as_closure(base[-1])->captured[i];
+    NEXT();
+
+GET_GLOBAL: RESULT(globals[pc->b]);
+SET_LAZY: vm->provided &= ~((uint64_t)1 << pc->c);
+SET_GLOBAL: globals[pc->b] = base[pc->a]; NEXT();
+GET_LAZY:
+    if (globals[pc->b]) RESULT(globals[pc->b]);
+    CHECKED(provide(vm, pc));
+
+GET_FIELD:
+    x = base[pc->b];
+    if (likely(is_cached(x, pc))) RESULT(as_table(x)->values[pc->c]);
+    CHECKED(get_field(vm, x, pc));
+GET_GLOBAL_FIELD:
+    x = globals[pc->b];
+    if (likely(is_cached(x, pc))) RESULT(as_table(x)->values[pc->c]);
+    CHECKED(get_field(vm, x, pc));
+GET_INDEX:
+    if (likely(slot = array_item(base[pc->b], base[pc->c]))) RESULT(*slot);
+    CHECKED(get_index(vm, base[pc->b], base[pc->c]));
+
+SET_FIELD:
+    x = base[pc->b], y = base[pc->a];
+    if (likely(is_cached(x, pc) && as_table(x)->values[pc->c] && is_plain_store(x, y))) {
+        as_table(x)->values[pc->c] = y;
+        NEXT();
+    }
+    vm->pc = pc, vm->top = frame_end(base);
+    if (!store(vm, &base[pc->b], &pc->constant, &base[pc->a])) return BUZZ_FAILED;
+    if (!is_cached(base[pc->b], pc)) pc->c = (uint16_t)buzz_find_field(as_table(base[pc->b]), pc->constant);
+    goto safe_point;
+SET_INDEX:
+    if (likely((slot = array_item(base[pc->b], base[pc->c])) && is_plain_store(base[pc->b], base[pc->a]))) {
+        *slot = base[pc->a];
+        NEXT();
+    }
+    vm->pc = pc, vm->top = frame_end(base);
+    if (!store(vm, &base[pc->b], &base[pc->c], &base[pc->a])) return BUZZ_FAILED;
+    goto safe_point;
+
+NEW_TABLE: {
+    vm->pc = pc;
+    size_t count = pc->c;
+    const Value *values = base + pc->b;
+    Table *table = new_table(vm, pc->shape, (uint32_t)count);
+    if (unlikely(!table)) return BUZZ_FAILED;
+    bool has_closure = false;
+    for (size_t i = 0; i < count; i++) has_closure |= is_closure(table->own[i] = values[i]);
+    if (unlikely(has_closure) && !bind_fields(vm, table)) return BUZZ_FAILED;
+    base[pc->a] = tagged(table, BUZZ_TABLE);
+    if (likely(!vm->wants_collection)) NEXT();
+    goto safe_point;
+}
+NEW_CLOSURE: {
+    vm->pc = pc;
+    Closure *closure = new_closure(vm, pc->function, pc->sense ? base[pc->b] : BUZZ_NIL);
+    if (unlikely(!closure)) return BUZZ_FAILED;
+    for (size_t i = 0; i < closure->head.count; i++) closure->captured[i] = base[pc->c + i];
+    base[pc->a] = tagged(closure, BUZZ_CLOSURE);
+    goto safe_point;
+}
+
+    ARITHMETIC(ADD, +, integer_add, true)
+    ARITHMETIC(SUBTRACT, -, integer_subtract, true)
+    ARITHMETIC(MULTIPLY, *, integer_multiply, true)
+    ARITHMETIC(DIVIDE, /, integer_divide, Y_INTEGER != 0)
+    ON_INTEGERS(MODULO, Y_INTEGER != 0, integer_modulo(X_INTEGER, Y_INTEGER))
+    ON_INTEGERS(SHIFT_LEFT, true, integer_shift_left(X_INTEGER, Y_INTEGER))
+    ON_INTEGERS(SHIFT_RIGHT, true, X_INTEGER >> (Y_INTEGER & 31))
+    ON_INTEGERS(BIT_AND, true, X_INTEGER & Y_INTEGER)
+    ON_INTEGERS(BIT_OR, true, X_INTEGER | Y_INTEGER)
+    BINARY(POWER, c,
+        if (buzz_is_number(x) && buzz_is_integer(y)) RESULT(buzz_float(float_power(buzz_to_float(x), (float)Y_INTEGER)));
+        CHECKED(buzz_operate(vm, OP_POWER, x, y)))
+    BINARY(AND, c, RESULT(buzz_integer(buzz_is_true(x) & buzz_is_true(y))))
+    BINARY(OR, c, RESULT(buzz_integer(buzz_is_true(x) | buzz_is_true(y))))
+    COMPARISON(EQ, ==)
+    COMPARISON(LT, <)
+    COMPARISON(LE, <=)
+    COMPARISON(GT, >)
+    COMPARISON(GE, >=)
+
+NEGATE:
+    x = base[pc->b];
+    if (buzz_is_float(x)) RESULT(buzz_float(-buzz_as_float(x)));
+    if (buzz_is_integer(x)) RESULT(buzz_integer(integer_subtract(0, X_INTEGER)));
+    CHECKED(buzz_fail_operands(vm, x, x, false));
+COMPLEMENT:
+    x = base[pc->b];
+    if (buzz_is_integer(x)) RESULT(buzz_integer(~X_INTEGER));
+    CHECKED(buzz_fail_operands(vm, x, x, true));
+NOT: RESULT(buzz_integer(!buzz_is_true(base[pc->b])));
+
+IF: BRANCH(buzz_is_true(base[pc->b]));
+LOOP:
+    if (unlikely((vm->budget += pc->jump) < 0)) CHECKED(buzz_fail_budget(vm));
+    pc += pc->jump;
+    DISPATCH();
+JUMP:
+    pc += pc->jump;
+    DISPATCH();
+
+CALL: {
+    Value *arguments = base + pc->b + 1;
+    vm->pc = pc;
+    x = arguments[-1];
+    if (unlikely(!is_closure(x)) && (x = arguments[-1] = stand_in(vm, x)) == BUZZ_FAILED) return BUZZ_FAILED;
+    const Function *function = as_closure(x)->function;
+    if (function->call) {
+        if (unlikely((x = call_native(vm, function, arguments, pc->c)) == BUZZ_FAILED)) return BUZZ_FAILED;
+        base[pc->a] = x;
+        if (likely(!vm->wants_collection)) NEXT();
+        goto safe_point;
+    }
+    if (unlikely(!prepare_frame(vm, function, arguments, pc->c))) return BUZZ_FAILED;
+    *vm->frame++ = (Frame){pc, base};
+    base = arguments;
+    pc = vm->code + function->entry;
+    DISPATCH();
+}
+RETURN: {
+    x = base[pc->b];
+    const Frame *frame = --vm->frame;
+    pc = frame->pc, base = frame->base;
+    if (!base) return x;
+    RESULT(x);
+}
+STATEMENT:
+    if (pc == vm->stop) return BUZZ_NIL;
+    vm->statement = pc;
+    NEXT();
+
+compare:
+    vm->pc = pc;
+    x = comparison == OP_EQ && !(x && y) ? buzz_integer(x == y) : buzz_operate(vm, comparison, x, y);
+    if (x == BUZZ_FAILED) return BUZZ_FAILED;
+    if (pc->op >= OP_IF_EQ) BRANCH(buzz_is_true(x));
+    x = buzz_integer(buzz_is_true(x) == pc->sense);
+checked_result:
+    if (unlikely(x == BUZZ_FAILED)) return BUZZ_FAILED;
+    base[pc->a] = x;
+safe_point:
+    if (unlikely(vm->wants_collection)) {
+        vm->top = frame_end(base);
+        if (!buzz_collect(vm)) return BUZZ_FAILED;
+    }
+    NEXT();
+}
+// clang-format on
+
+static Value call_on_stack(BuzzVm *vm, Value *base, int count) {
+    const Function *function = as_closure(base[-1])->function;
+    if (function->call) {
+        vm->top = base + count;
+        if (!spend(vm, 4) || (vm->wants_collection && !buzz_collect(vm))) return BUZZ_FAILED;
+        return call_native(vm, function, base, count);
+    }
+    if (!prepare_frame(vm, function, base, count)) return BUZZ_FAILED;
+    *vm->frame++ = (Frame){vm->pc, NULL};
+    return run(vm, vm->code + function->entry, base);
+}
+
+Value buzz_call(BuzzVm *vm, Value callee, const Value *arguments, int count) {
+    Value *top = vm->top, *base = top + 1;
+    Frame *frame = vm->frame;
+    Instruction *pc = vm->pc;
+    if (unlikely(vm->callback_depth > vm->program->limits.nesting))
+        return buzz_fail(vm, "callbacks nest deeper than the limit of %d", vm->program->limits.nesting);
+    if (unlikely(base + count + STACK_MARGIN > vm->cleared) && !buzz_extend_stack(vm, base + count)) return BUZZ_FAILED;
+    base[-1] = callee;
+    for (int i = 0; i < count; i++) base[i] = arguments[i];
+    vm->callback_depth++;
+    Value result = call_on_stack(vm, base, count);
+    vm->callback_depth--;
+    vm->top = top;
+    vm->frame = frame;
+    vm->pc = pc;
+    return result;
+}

@@ -1,0 +1,83 @@
+/* Tables and arithmetic against plain models of them. */
+#include "buzz/arithmetic.h"
+#include "network.h"
+#include "support/check.h"
+
+enum { KEYS = 90, TABLES = 3 };
+
+/* In walking order: numbers, some of them fractions or far apart, and then strings, some made at run time. */
+static void add_key(Text *out, int key, bool as_printed) {
+    if (key < 50)
+        text_printf(out, "%d", key - 3);
+    else if (key < 70)
+        text_printf(out, key % 2 ? "%d.500000" : "%d", key * 1000);
+    else
+        text_printf(out, as_printed ? "k%d" : key % 2 ? "'k%d'" : "string.concat('k', string.tostring(%d))", key);
+}
+
+static void add_random_steps(Dice *dice, Text *source, Text *expected) {
+    int model[TABLES][KEYS] = {{0}};
+    text_add(
+        source,
+        "t0 = {} t1 = {} t2 = { .k71 = nil, .k73 = nil } n = 0 steps = {} function step() { steps[n]() n = n + 1 }");
+    for (int step = 0; step < 20; step++) {
+        text_printf(source, "steps[%d] = function() {", step);
+        for (int change = 0; change < 40; change++) {
+            int table = dice_below(dice, TABLES), key = dice_below(dice, step % 2 ? KEYS : 20);
+            int value = model[table][key] = dice_below(dice, 3) ? 1 + dice_below(dice, 999) : 0;
+            text_printf(source, " t%d[", table);
+            add_key(source, key, false);
+            text_printf(source, value ? "] = { .v = %d }" : "] = nil", value);
+        }
+        int shown = dice_below(dice, TABLES), size = 0;
+        text_printf(source, " t%d = %s(t%d) foreach(t%d, function(k, x) { log(k, '=', x.v) }) log(size(t%d)) }\n",
+                    shown, step % 5 ? "same" : "clone", shown, shown, shown);
+        for (int key = 0; key < KEYS; key++) {
+            if (!model[shown][key]) continue;
+            add_key(expected, key, true);
+            text_printf(expected, "=%d|", model[shown][key]);
+            size++;
+        }
+        text_printf(expected, "%d|", size);
+    }
+    text_add(source, "function same(t) { return t }");
+}
+
+static void tables_match_a_plain_array(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 24; seed++) {
+        Text source = {0}, expected = {0};
+        add_random_steps(&(Dice){seed}, &source, &expected);
+        Network network = {{.source = source.bytes, .share_start = seed & 1, .stress_collector = seed & 2}};
+        require(network_start(&network) && network_run(&network, 20), "%s", network.error.message);
+        assert_string_equal(text_string(&network.output), expected.bytes);
+        network_free(&network);
+        text_free(&source);
+        text_free(&expected);
+    }
+}
+
+static void sine_cosine_and_powers_round_to_nearest(void **state) {
+    (void)state;
+    Dice dice = {1};
+    int misrounded = 0;
+    for (int i = 0; i < 200000; i++) {
+        float x = (float)dice_between(&dice, -1, 1) * powf(10, (float)(dice_below(&dice, 12) - 5));
+        int exponent = dice_below(&dice, 15) - 7;
+        float ours[] = {float_sin(x), float_cos(x), float_power(x, (float)exponent)};
+        float best[] = {(float)sin((double)x), (float)cos((double)x), (float)pow((double)x, exponent)};
+        for (int f = 0; f < 3; f++) {
+            misrounded += ours[f] != best[f];
+            require(nextafterf(ours[f], best[f]) == best[f], "function %d of %.9g is %.9g", f, x, ours[f]);
+        }
+    }
+    assert_in_range(misrounded, 0, 30);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tables_match_a_plain_array),
+        cmocka_unit_test(sine_cosine_and_powers_round_to_nearest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
