@@ -8,7 +8,7 @@ fuzz-buzz:
 	@tools/install-packages build fuzz
 	@mkdir -p $(FUZZ_BUZZ)/corpus
 	@cmake -DSYMBOL=buzz_libraries -DFOLDER=$(CURDIR)/src/buzz/library -DOUTPUT=$(FUZZ_BUZZ)/libraries.c \
-		"-DFILES=$$(printf '%s;' $(CURDIR)/src/buzz/library/*.bzz)" -P cmake/WriteEmbedded.cmake
+		"-DFILES=$$(printf ';%s' $(CURDIR)/src/buzz/library/*.bzz | cut -c2-)" -P cmake/WriteEmbedded.cmake
 	@cmake -DSYMBOL=builtin_files -DOUTPUT=$(FUZZ_BUZZ)/no_examples.c -P cmake/WriteEmbedded.cmake
 	@clang -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE -Iinclude -Isrc \
 		tests/buzz/fuzz_script.c tests/buzz/network.c src/buzz/*.c $(FUZZ_BUZZ)/*.c \
