@@ -147,6 +147,5 @@ bool lookout_sees(const Lookout *lookout, float height, const float to[3], const
     }
     if (!space_has_obstacles(lookout->space)) return true;
     FOR_AXES (axis, 3) from[axis] += lookout->position[axis];
-    if (dimensions == 2) from[2] = line[2] = 0;
-    return space_cast(lookout->space, from, line, 0, (float[3]){0}) == 1;
+    return space_is_clear(lookout->space, from, line);
 }

@@ -46,7 +46,7 @@ bool lookout_survey(Lookout *lookout, const Surroundings *surroundings, const Gr
 bool lookout_index_sectors(Lookout *lookout);
 
 /* Whether no obstacle or surveyed body but `spared` crosses the line from `height` above the robot's foot to `to`,
- * an offset from that foot. In a 2-D world obstacles have no top. */
+ * an offset from that foot. */
 bool lookout_sees(const Lookout *lookout, float height, const float to[3], const Nearby *spared);
 
 /* Room for a result for each of `count` things. NULL if memory ran out. */

@@ -3,7 +3,7 @@
 
 typedef struct ShapeSettings {
     Vector at, to, size;
-    double radius, angle;
+    double radius, angle, height;
 } ShapeSettings;
 
 static bool check_axes(const Component *obstacle, const char *key, Vector vector, Error *error) {
@@ -22,7 +22,9 @@ static bool add_solid(Component *obstacle, Shape shape, bool upright, float radi
         made.size[axis] = (float)self->size.v[axis];
     }
     Space *space = &obstacle->stage->space;
-    space->solids[space->solid_count++] = solid_from(&made, space->box.dimensions);
+    Solid *solid = &space->solids[space->solid_count++];
+    *solid = solid_from(&made, space->box.dimensions);
+    solid->top = (float)number_or(self->height, INFINITY);
     return true;
 }
 
@@ -40,10 +42,13 @@ static bool attach_wall(Component *obstacle, Error *error) {
 }
 
 #define ANYWHERE BETWEEN(-1e18, 1e18)
+#define HEIGHT_SETTING                                                                                                 \
+    { SETTING(ShapeSettings, height, NUMBER), NULL, "radio and light, but no agents, pass above this z", ANYWHERE }
 
 static const Setting circle_settings[] = {
     {SETTING(ShapeSettings, at, VECTOR), NULL, "its centre", ANYWHERE, .required = true},
     {SETTING(ShapeSettings, radius, NUMBER), NULL, "its radius", ABOVE_UP_TO(0, 1e18), .required = true},
+    HEIGHT_SETTING,
     {0},
 };
 
@@ -51,6 +56,7 @@ static const Setting box_settings[] = {
     {SETTING(ShapeSettings, at, VECTOR), NULL, "its centre", ANYWHERE, .required = true},
     {SETTING(ShapeSettings, size, VECTOR), NULL, "its sides", ABOVE_UP_TO(0, 1e18), .required = true},
     {SETTING(ShapeSettings, angle, NUMBER), "0", "its turn about z, in radians or as `30 deg`", BETWEEN(-1e6, 1e6)},
+    HEIGHT_SETTING,
     {0},
 };
 
@@ -58,6 +64,7 @@ static const Setting wall_settings[] = {
     {"from", SETTING_VECTOR, offsetof(ShapeSettings, at), NULL, "one end", ANYWHERE, .required = true},
     {SETTING(ShapeSettings, to, VECTOR), NULL, "the other end", ANYWHERE, .required = true},
     {"thickness", SETTING_NUMBER, offsetof(ShapeSettings, radius), "0", "its width", BETWEEN(0, 1e18)},
+    HEIGHT_SETTING,
     {0},
 };
 

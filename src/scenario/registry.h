@@ -37,6 +37,7 @@
     X(circle) \
     X(box) \
     X(wall) \
+    X(scatter) \
 
 /* Defined as layer_NAME, which is a key at the top of a scenario; then its line of help. */
 #define LAYERS(X)

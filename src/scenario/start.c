@@ -33,6 +33,8 @@ const Schema start_schema = {
             {SETTING(Start, heading, NUMBER), NULL, "the first heading in radians; random by default",
              BETWEEN(-1e6, 1e6)},
             {SETTING(Start, heading_spread, NUMBER), "0", "the standard deviation of `heading`", BETWEEN(0, 1e6)},
+            {SETTING(Start, heading_range, NUMBER), "0", "the width of a uniform spread about `heading`",
+             BETWEEN(0, 1e6)},
             {0},
         },
 };

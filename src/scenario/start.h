@@ -14,7 +14,7 @@ typedef struct Start {
     double density, ball, grid;
     const Node *positions, *velocities, *headings;
     const char *file;
-    double speed, heading, heading_spread;
+    double speed, heading, heading_spread, heading_range;
 
     const Part *owner;   /* the group or the event that has it under the key `start` */
     const char *purpose; /* of its random numbers; NULL for the owner's path */

@@ -127,7 +127,8 @@ static void set_motion(const Placing *placing, uint32_t number) {
     RandomBlock draw = random_block(placing->random, 0, number, HEADING_DRAW);
     float heading = listed ? listed->heading : NAN, velocity[3] = {0};
     if (isnan(heading) && !isnan(start->heading))
-        heading = (float)(start->heading + start->heading_spread * random_normal(draw.word[2], draw.word[3]));
+        heading = (float)(start->heading + start->heading_spread * random_normal(draw.word[2], draw.word[3]) +
+                          start->heading_range * (random_unit_double(draw.word[0]) - 0.5));
     float speed = (float)number_or(start->speed, number_or(group->start_speed, !isnan(heading)));
 
     if (listed && !isnan(listed->velocity[0])) {

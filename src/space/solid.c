@@ -4,6 +4,7 @@
 
 Solid solid_from(const Obstacle *shape, int dimensions) {
     Solid solid = {*shape, .cosine = (float)maths_cos(shape->angle), .sine = (float)maths_sin(shape->angle)};
+    solid.top = INFINITY;
     FOR_AXES (axis, 3) {
         float half_span = shape->shape == SHAPE_WALL ? (shape->to[axis] - shape->at[axis]) / 2 : 0;
         solid.center[axis] = shape->at[axis] + half_span;

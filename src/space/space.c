@@ -66,6 +66,23 @@ float space_cast(const Space *space, const float from[3], const float motion[3],
     return share;
 }
 
+/* Casts the part of the line that is below the solid's top. */
+static bool blocks_sight(const Solid *solid, const Box *box, const float from[3], const float line[3]) {
+    float above = from[2] - solid->top, end_above = above + line[2], start[3], normal[3];
+    if (above > 0 && end_above > 0) return false;
+    float enters = above > 0 ? -above / line[2] : 0, leaves = end_above > 0 ? -above / line[2] : 1;
+    FOR_AXES (axis, 3) start[axis] = from[axis] + enters * line[axis];
+    if (above > 0 && solid_distance(solid, box, start, normal) < 0) return true;
+    return cast_at_solid(solid, box, start, line, 0, leaves - enters, normal) < leaves - enters;
+}
+
+bool space_is_clear(const Space *space, const float from[3], const float line[3]) {
+    if (space->box.edges == EDGES_WALLS && cast_at_walls(&space->box, from, line, 0, (float[3]){0}) < 1) return false;
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
+        if (blocks_sight(solid, &space->box, from, line)) return false;
+    return true;
+}
+
 static void turn_away(float vector[3], const float normal[3], Impact impact) {
     float inwards = dot3(vector, normal) * (impact == IMPACT_BOUNCE ? 2.0f : 1.0f);
     if (inwards < 0)

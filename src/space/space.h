@@ -8,6 +8,7 @@ typedef struct Solid {
     Obstacle shape;
     float center[3], reach[3]; /* of its bounding box */
     float cosine, sine;
+    float top; /* the z above which lines of sight pass; infinite unless it is set */
 } Solid;
 
 typedef struct Space {
@@ -32,6 +33,9 @@ float space_nearest(const Space *space, const float point[3], float within, floa
 /* How far a ball gets along `motion`, as a share of it, before it touches an obstacle or a wall; 1 if it does not.
  * A radius of 0 casts a ray. */
 float space_cast(const Space *space, const float from[3], const float motion[3], float radius, float normal[3]);
+
+/* Whether no obstacle or wall crosses a line of sight, which has a z in 2-D too. */
+bool space_is_clear(const Space *space, const float from[3], const float line[3]);
 
 typedef enum Impact { IMPACT_SLIDE, IMPACT_BOUNCE } Impact;
 

@@ -30,18 +30,23 @@ static int64_t count_copies(Experiment *experiment, const Placement *placement) 
     return experiment->failed ? 0 : (int64_t)placement->quantity.value;
 }
 
-/* Returns its height. */
-static double write_shape(Experiment *experiment, Node *obstacle, const Element *entity) {
+/* Raises `base` to the obstacle's middle. */
+static void write_shape(Experiment *experiment, Node *obstacle, const Element *entity, Triple *base) {
     const Attribute *movable = xml_attribute(entity, "movable");
     if (movable && !strcasecmp(movable->value, "true"))
         remark(experiment, movable->at, "movable boxes and cylinders stay where they are");
-    if (is_a(entity, "cylinder")) {
+    Number height;
+    if (is_a(entity, "box")) {
+        Triple size = read_triple(experiment, entity, "size", REQUIRED);
+        write_vector(experiment, obstacle, "size", size, experiment->dimensions);
+        height = (Number){size.v[2], size.at, experiment->dimensions == 2};
+    } else {
         write_number(experiment, obstacle, "radius", read_number(experiment, entity, "radius", REQUIRED));
-        return read_number(experiment, entity, "height", 0).value;
+        height = read_number(experiment, entity, "height", 0);
+        if (experiment->dimensions == 3) remark(experiment, entity->at, "fliers cannot pass over cylinders");
     }
-    Triple size = read_triple(experiment, entity, "size", REQUIRED);
-    write_vector(experiment, obstacle, "size", size, experiment->dimensions);
-    return size.v[2];
+    if (height.given) write_number(experiment, obstacle, "height", (Number){base->v[2] + height.value, height.at});
+    base->v[2] += height.value / 2;
 }
 
 static void write_obstacle(Experiment *experiment, const Placement *placement, int64_t copy) {
@@ -51,7 +56,7 @@ static void write_obstacle(Experiment *experiment, const Placement *placement, i
     Triple at = distribution_value(experiment, &placement->position, copy);
     Triple turn = distribution_value(experiment, &placement->orientation, copy);
     write_text(experiment, obstacle, "kind", is_box ? "box" : "circle", entity->at);
-    at.v[2] += write_shape(experiment, obstacle, entity) / 2;
+    write_shape(experiment, obstacle, entity, &at);
     write_vector(experiment, obstacle, "at", at, is_box ? experiment->dimensions : 2);
     if (is_box) write_degrees(experiment, obstacle, "angle", turn.v[0], turn.at);
 }
@@ -61,10 +66,9 @@ static void write_scatter(Experiment *experiment, const Placement *placement) {
     Distribution position = placement->position;
     write_text(experiment, scatter, "kind", "scatter", placement->entity->at);
     write_number(experiment, scatter, "count", placement->quantity);
-    position.center.v[2] += write_shape(experiment, scatter, placement->entity) / 2;
+    write_shape(experiment, scatter, placement->entity, &position.center);
     write_region(experiment, scatter, "within", &position);
-    if (is_a(placement->entity, "box"))
-        write_angle(experiment, scatter, "angle", "angle_spread", &placement->orientation);
+    if (is_a(placement->entity, "box")) write_angle(experiment, scatter, "angle", &placement->orientation);
     Node *spots = write_node(experiment, scatter, "keep_clear", NODE_LIST, placement->entity->at);
     FOR_CHILDREN (group, experiment->groups) {
         const Node *listed = node_child(node_child(group, "start"), "positions");

@@ -117,18 +117,18 @@ void write_region(Experiment *experiment, Node *map, const char *size_key, const
     write_vector(experiment, map, "at", position->center, experiment->dimensions);
 }
 
-void write_angle(Experiment *experiment, Node *map, const char *key, const char *spread_key,
-                 const Distribution *orientation) {
-    double spread = orientation->spread.v[0];
-    Location at = orientation->center.at;
-    if (orientation->method == METHOD_GRID) spread *= (double)orientation->layout[0];
-    if (orientation->method != METHOD_GAUSSIAN && spread != 0) {
-        if (fabs(spread) >= 359) return; /* any angle is the default */
-        remark(experiment, at, "these orientations are drawn from a normal distribution of the same mean and variance");
-        spread = fabs(spread) / sqrt(12);
+void write_angle(Experiment *experiment, Node *map, const char *key, const Distribution *orientation) {
+    double spread = fabs(orientation->spread.v[0]);
+    bool normal = orientation->method == METHOD_GAUSSIAN;
+    if (orientation->method == METHOD_GRID) {
+        remark(experiment, orientation->center.at, "at random places, a grid of orientations is drawn from at random");
+        spread *= (double)orientation->layout[0];
     }
-    write_degrees(experiment, map, key, orientation->center.v[0], at);
-    if (spread != 0) write_degrees(experiment, map, spread_key, spread, orientation->spread.at);
+    if (!normal && spread == 360) return; /* any angle is the default */
+    write_degrees(experiment, map, key, orientation->center.v[0], orientation->center.at);
+    if (spread == 0) return;
+    char *spread_key = arena_printf(&experiment->scenario->arena, "%s_%s", key, normal ? "spread" : "range");
+    write_degrees(experiment, map, allocated(experiment, spread_key), spread, orientation->spread.at);
 }
 
 bool may_list(Experiment *experiment, const Placement *placement) {

@@ -108,8 +108,7 @@ Triple distribution_value(const Experiment *experiment, const Distribution *dist
 
 /* Gives a map the keys for a random place, or for an angle that all copies draw in the same way. */
 void write_region(Experiment *experiment, Node *map, const char *size_key, const Distribution *position);
-void write_angle(Experiment *experiment, Node *map, const char *key, const char *spread_key,
-                 const Distribution *orientation);
+void write_angle(Experiment *experiment, Node *map, const char *key, const Distribution *orientation);
 
 /* Whether the copies are few enough to be listed one by one. */
 bool may_list(Experiment *experiment, const Placement *placement);

@@ -131,7 +131,7 @@ static void list_poses(Experiment *experiment, Node *start, const Placement *pla
     if (!positions) positions = write_node(experiment, start, "positions", NODE_LIST, placement->position.center.at);
     if (!headings && lists_headings)
         headings = write_node(experiment, start, "headings", NODE_LIST, placement->orientation.center.at);
-    if (!lists_headings) write_angle(experiment, start, "heading", "heading_spread", &placement->orientation);
+    if (!lists_headings) write_angle(experiment, start, "heading", &placement->orientation);
     for (int64_t copy = 0; copy < (int64_t)placement->quantity.value && may_list(experiment, placement); copy++) {
         write_vector(experiment, positions, NULL, distribution_value(experiment, &placement->position, copy),
                      experiment->dimensions);
@@ -145,7 +145,7 @@ static void write_start(Experiment *experiment, Node *group, const Placement *pl
     if (is_random(&placement->position)) {
         write_number(experiment, group, "count", placement->quantity);
         write_region(experiment, start, "size", &placement->position);
-        write_angle(experiment, start, "heading", "heading_spread", &placement->orientation);
+        write_angle(experiment, start, "heading", &placement->orientation);
     } else {
         list_poses(experiment, start, placement);
     }
