@@ -5,7 +5,9 @@
 #include <string.h>
 
 static const char *join_path(Arena *arena, const char *path, const char *key) {
-    return arena_printf(arena, "%s%s%s", path, path[0] ? "." : "", key);
+    char *joined = arena_alloc(arena, strlen(path) + strlen(key) + 2, 1);
+    if (joined) stpcpy(stpcpy(stpcpy(joined, path), path[0] ? "." : ""), key);
+    return joined;
 }
 
 /* Turns `node` into a map that holds its old value under `key`, or into an empty one without a key. */

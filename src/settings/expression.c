@@ -238,3 +238,17 @@ double expression_evaluate(const Expression *expression, ExpressionRead *read, v
     double b = expression->operands[1] ? expression_evaluate(expression->operands[1], read, context) : 0;
     return expression->operation->apply(a, b);
 }
+
+int expression_evaluate_batch(const Expression *expression, ExpressionReadBatch *read, void *context, double *values) {
+    if (expression->handle) return read(context, expression->handle, values);
+    if (!expression->operation) return values[0] = expression->number, 1;
+    double others[EXPRESSION_BATCH];
+    others[0] = 0;
+    int count = expression_evaluate_batch(expression->operands[0], read, context, values);
+    int other_count =
+        expression->operands[1] ? expression_evaluate_batch(expression->operands[1], read, context, others) : 1;
+    for (; count < other_count; count++) values[count] = values[0];
+    double (*apply)(double, double) = expression->operation->apply;
+    for (int i = 0, stride = other_count > 1; i < count; i++) values[i] = apply(values[i], others[i * stride]);
+    return count;
+}

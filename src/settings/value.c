@@ -152,11 +152,14 @@ static void unset_field(SettingType type, void *field) {
 
 bool value_read(const Reader *reader, const Schema *schema, const Setting *setting, const Node *node, void *config) {
     bool given = node;
+    Node passing = {NODE_SCALAR}; /* only a node setting keeps its default's node */
     if (!node || node_is_null(node)) {
         const char *fallback = schema_default(schema, setting);
         if (node && setting->required && !fallback)
             return fail_at(reader->error, node->key_at, "`%s` needs a value", setting->name);
-        node = node_scalar(reader->arena, fallback, (Location){0});
+        passing.text = fallback;
+        node =
+            fallback && setting->type != SETTING_NODE ? &passing : node_scalar(reader->arena, fallback, (Location){0});
         if (fallback && !node) return fail_no_memory(reader->error);
     }
     if (!node)
