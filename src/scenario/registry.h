@@ -29,6 +29,7 @@
     X(bound) \
     X(avoid) \
     X(wander) \
+    X(follow) \
     X(touch_seek) \
     X(touch_evade) \
 
@@ -40,7 +41,8 @@
     X(scatter) \
 
 /* Defined as layer_NAME, which is a key at the top of a scenario; then its line of help. */
-#define LAYERS(X)
+#define LAYERS(X) \
+    X(formation, "teams that keep their shape, pinned to targets")
 
 /* clang-format on */
 

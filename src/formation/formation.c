@@ -1,0 +1,194 @@
+#include "formation/formation.h"
+
+#include "base/maths.h"
+#include "formation/followers.h"
+#include "formation/trouble.h"
+
+#include <string.h>
+
+Formation *stage_formation(const Stage *stage) {
+    Component *layer = stage_component(stage, NULL, layer_formation.schema.name);
+    return layer ? layer->self : NULL;
+}
+
+/* ---- Settings ---- */
+
+static bool attach(Component *layer, Error *error) {
+    Formation *self = layer->self;
+    self->stage = layer->stage;
+    return section_read(&self->section, layer->part, layer->stage, error);
+}
+
+static const void *find_time(void *context, const char *name, Location at, Error *error) {
+    if (!strcmp(name, "t")) return context;
+    return fail_at(error, at, "unknown name `%s`: a `heading` can depend on `t` alone", name), NULL;
+}
+
+static bool configure(Component *layer, Error *error) {
+    Formation *self = layer->self;
+    const Node *heading = self->settings.heading;
+    if (heading && !self->settings.rotate) return fail_at(error, heading->at, "a `heading` needs `rotate: true`");
+    self->heading =
+        heading ? expression_compile(&layer->stage->plan, heading, &(ExpressionNames){find_time, self}, error) : NULL;
+    uint64_t before = self->fingerprint;
+    if ((heading && !self->heading) || !section_update(&self->section, layer->stage->memory, &self->fingerprint, error))
+        return false;
+    if (self->fingerprint == before) return true;
+    self->is_stale = true;
+    formation_forget_gap(self);
+    return true;
+}
+
+static bool start(Component *layer, Error *error) {
+    Formation *self = layer->self;
+    const Plan *plan = &self->section.plan;
+    Arena *arena = &layer->stage->arena;
+    size_t agents = plan_agent_count(plan);
+    return ((self->goals = ARENA_NEW(arena, double, goal_count(plan))) &&
+            (self->goal_rates = ARENA_NEW(arena, double, goal_count(plan))) &&
+            (self->positions = arena_alloc(arena, agents, sizeof *self->positions)) &&
+            (self->velocities = arena_alloc(arena, self->followers ? agents : 0, sizeof *self->velocities)) &&
+            (self->lost = ARENA_NEW(arena, bool, agents)) && (self->slots = ARENA_NEW(arena, uint8_t, agents)) &&
+            (self->lost_points = ARENA_NEW(arena, bool, plan->point_count)) &&
+            (self->warned = ARENA_NEW(arena, uint8_t, plan->part_count))) ||
+           fail_no_memory(error);
+}
+
+static void release(Component *layer) {
+    Formation *self = layer->self;
+    solver_destroy(self->solver);
+    formation_forget_gap(self);
+}
+
+/* ---- Solving ---- */
+
+static double read_time(void *time, const void *handle) {
+    (void)handle;
+    return *(double *)time;
+}
+
+static double heading_at(const Formation *self, double time) {
+    return self->heading ? expression_evaluate(self->heading, read_time, &time) : 0;
+}
+
+/* As with targets, the rate is the move that the coming step will make. */
+static bool read_heading(Formation *self, Error *error) {
+    double time = self->stage->time, dt = self->stage->dt, now = heading_at(self, time),
+           next = heading_at(self, time + dt);
+    if (!isfinite(now)) {
+        error_format(error, self->stage->step ? THRONG_RUN_FAILED : THRONG_BAD_INPUT, self->settings.heading->at,
+                     "the `heading` is not finite at t = %g", time);
+        return false;
+    }
+    double *scales = self->goals + GOAL_SCALES, *rates = self->goal_rates + GOAL_SCALES;
+    scales[0] = maths_cos(now), scales[1] = maths_sin(now), scales[2] = 1;
+    rates[0] = isfinite(next) ? (maths_cos(next) - scales[0]) / dt : 0;
+    rates[1] = isfinite(next) ? (maths_sin(next) - scales[1]) / dt : 0;
+    return true;
+}
+
+static bool read_goals(Formation *self, Error *error) {
+    size_t point = 0;
+    for (int i = 0; i < self->section.target_count; i++) {
+        const Target *target = self->section.targets[i];
+        memcpy(self->goals + GOAL_POINTS + 3 * point, target->position, target->count * sizeof *target->position);
+        memcpy(self->goal_rates + GOAL_POINTS + 3 * point, target->velocity, target->count * sizeof *target->velocity);
+        point += target->count;
+    }
+    return read_heading(self, error);
+}
+
+Solver *formation_new_solver(const Formation *formation, SolveMode mode, Error *error) {
+    Losses losses = {formation->lost, formation->lost_points};
+    return solver_create(&formation->section.plan, mode, losses, formation->stage->memory, error);
+}
+
+/* One factorisation serves all that changed in a step. */
+static bool renew_solver(Formation *self, Error *error) {
+    if (!self->is_stale && self->solver) return true;
+    const Plan *plan = &self->section.plan;
+    for (int slot = 0; slot < plan_agent_count(plan); slot++) self->lost[slot] = self->slots[slot] == SLOT_VACATED;
+    if (!section_mark_lost(&self->section, self->stage->memory, self->lost, error)) return false;
+    formation_forget_gap(self);
+    Solver *solver = formation_new_solver(self, plan->mode, error);
+    if (!solver) return false;
+    if (self->solver) solver_inherit(solver, self->solver, self->positions);
+    solver_destroy(self->solver);
+    self->solver = solver;
+    self->is_stale = false;
+    return true;
+}
+
+static void finish_solve(Formation *self) {
+    if (self->followers && self->solver->mode != SOLVE_DIFFUSION)
+        solver_velocities(self->solver, self->goal_rates, self->velocities);
+    warn_of_trouble(self->solver, self->warned, &self->stage->log);
+}
+
+static bool ready(Component *layer, Error *error) {
+    Formation *self = layer->self;
+    if (!read_goals(self, error) || !renew_solver(self, error) ||
+        !solver_start(self->solver, self->goals, self->positions, error))
+        return false;
+    finish_solve(self);
+    return followers_take_slots(self, error);
+}
+
+void formation_converge(Formation *formation) {
+    int64_t rounds;
+    if (formation->solver->mode == SOLVE_DIFFUSION &&
+        !solver_converge(formation->solver, formation->goals, formation->positions, &rounds))
+        warn_at(&formation->stage->log, formation->section.plan.at,
+                "diffusion has not converged after %lld rounds; `solve: elastic` gives its limit", (long long)rounds);
+    finish_solve(formation);
+}
+
+static bool sense(Component *layer, Error *error) { return followers_take_slots(layer->self, error); }
+
+static bool resolve(Component *layer, Error *error) {
+    Formation *self = layer->self;
+    if (!read_goals(self, error) || !renew_solver(self, error)) return false;
+    /* Diffusion has no rates to solve for: its slots are taken to move on as they just did. */
+    size_t differenced =
+        self->followers && self->solver->mode == SOLVE_DIFFUSION ? plan_agent_count(&self->section.plan) : 0;
+    memcpy(self->velocities, self->positions, differenced * sizeof *self->positions);
+    if (!solver_advance(self->solver, self->goals, self->settings.rounds, self->positions, error)) return false;
+    for (size_t slot = 0; slot < differenced; slot++)
+        FOR_AXES (axis, 3)
+            self->velocities[slot][axis] =
+                (self->positions[slot][axis] - self->velocities[slot][axis]) / self->stage->dt;
+    finish_solve(self);
+    return true;
+}
+
+static uint64_t digest(const Component *layer) {
+    const Formation *self = layer->self;
+    uint64_t hash = layer->random.bits, bits;
+    for (int i = 0; i < self->solver->layout.unknown_count; i++) {
+        memcpy(&bits, &self->solver->unknowns[i], sizeof bits);
+        hash = hash_add(hash, bits);
+    }
+    for (int slot = 0; slot < plan_agent_count(&self->section.plan); slot++)
+        hash = hash_add(hash, 2 * self->slots[slot] + self->lost[slot]);
+    return hash;
+}
+
+const ComponentKind layer_formation = {
+    {"formation", "Teams that keep their shape, linked to each other and pinned to targets.", formation_settings,
+     sizeof(Formation), &formation_system_schema},
+    .attach = attach,
+    .configure = configure,
+    .start = start,
+    .ready = ready,
+    .sense = sense,
+    .resolve = resolve,
+    .release = release,
+    .digest = digest,
+    .save = formation_save,
+    .load = formation_load,
+    .measures = formation_measures,
+    .find_measure = formation_find_measure,
+    .count_figures = formation_count_figures,
+    .describe_scene = formation_describe_scene,
+    .describe_frame = formation_describe_frame,
+};
