@@ -1,6 +1,7 @@
 #include "scenario/schema.h"
 
 #include "agents/look.h"
+#include "scenario/scenery.h"
 
 static const Schema world_schema = {
     .name = "world",
@@ -16,6 +17,8 @@ static const Schema world_schema = {
                  (const char *const[]){[EDGES_OPEN] = "open", [EDGES_WRAP] = "wrap", [EDGES_WALLS] = "walls", NULL}},
             {SETTING(WorldSettings, obstacles, PARTS), NULL, "what nothing passes through, by name",
              .kinds = obstacle_schemas},
+            {SETTING(WorldSettings, lights, PARTS), NULL, "lamps, by name", .schema = &scenery_light.schema},
+            {SETTING(WorldSettings, floor, PART), NULL, "a picture on the ground", .schema = &scenery_floor.schema},
             {0},
         },
 };
@@ -30,11 +33,13 @@ static const Schema group_schema = {
              BETWEEN(0, MAX_AGENTS)},
             {SETTING(GroupSettings, body, PART), "inertial", "what turns steering into motion", .kinds = body_schemas},
             {SETTING(GroupSettings, start, SECTION), NULL, "where they start", .schema = &start_schema},
-            {SETTING(GroupSettings, sight, NUMBER), NULL, "how far behaviours and measures look", ABOVE_UP_TO(0, 1e18),
-             .live = true},
+            {SETTING(GroupSettings, sight, NUMBER), NULL, "how far behaviours and measures look; 3 for robots",
+             ABOVE_UP_TO(0, 1e18), .live = true},
             {SETTING(GroupSettings, behaviors, PARTS), NULL,
              "what steers them, by name; the weighted vectors are summed", .kinds = behavior_schemas,
              .implied = (const char *const[]){"touch_seek", "touch_evade", NULL}},
+            {SETTING(GroupSettings, radio, SECTION), NULL, "how scripts talk", .schema = &radio_schema},
+            {SETTING(GroupSettings, sensors, SECTION), NULL, "what scripts sense", .schema = &sensors_schema},
             {SETTING(GroupSettings, link_distance, NUMBER), NULL,
              "the distance within which agents are of one cluster; `sight` by default", ABOVE_UP_TO(0, 1e18),
              .live = true},

@@ -11,7 +11,8 @@ typedef struct WorldSettings {
     Vector size, center;
     int64_t dimensions;
     int edges;
-    Parts obstacles;
+    Parts obstacles, lights;
+    Part floor;
 } WorldSettings;
 
 typedef struct GroupSettings {
@@ -21,6 +22,8 @@ typedef struct GroupSettings {
     double sight, link_distance;
     bool measure_failed;
     Parts behaviors;
+    Radio radio;
+    Sensors sensors;
     Look look;
 } GroupSettings;
 

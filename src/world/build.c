@@ -41,6 +41,8 @@ static void add_components(ThrongWorld *world) {
     stage->component_count = 0;
     for (int i = 0; i < settings->world.obstacles.count; i++)
         add_component(stage, &settings->world.obstacles.items[i], NULL);
+    for (int i = 0; i < settings->world.lights.count; i++) add_component(stage, &settings->world.lights.items[i], NULL);
+    add_component(stage, &settings->world.floor, NULL);
     for (int i = 0; i < LAYER_COUNT; i++) add_component(stage, &settings->layers[i], NULL);
     FOR_GROUPS (group, stage) {
         const GroupSettings *own = group_settings(world, group);
@@ -60,7 +62,8 @@ static bool build_stage(ThrongWorld *world, Error *error) {
     stage->seed = (uint64_t)world->settings->seed;
     stage->groups = ARENA_NEW(&stage->arena, Group, groups->count);
     stage->space.solids = ARENA_NEW(&stage->arena, Solid, world->settings->world.obstacles.count);
-    if (!stage->groups || !stage->space.solids) return fail_no_memory(error);
+    stage->space.lights = ARENA_NEW(&stage->arena, Light, world->settings->world.lights.count);
+    if (!stage->groups || !stage->space.solids || !stage->space.lights) return fail_no_memory(error);
     for (const Part *part = groups->items; part < groups->items + groups->count; part++)
         group_init(&stage->groups[stage->group_count++], stage, part->name, part_at(part, ""));
     add_components(world);
@@ -90,6 +93,7 @@ static void read_group_settings(ThrongWorld *world) {
     FOR_GROUPS (group, &world->stage) {
         const GroupSettings *settings = group_settings(world, group);
         group->look = settings->look;
+        group->radio = &settings->radio, group->sensors = &settings->sensors;
         group->sight =
             number_or(settings->sight, group->body->kind->usual_sight > 0 ? group->body->kind->usual_sight : NAN);
         group->link_distance = number_or(settings->link_distance, group->sight);
