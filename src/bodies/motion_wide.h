@@ -11,6 +11,7 @@ typedef struct Motion {
 WIDE_INLINE Mask may_meet_something(const Space *space, WideVector from, WideVector to, float radius, int dimensions) {
     const Box *box = &space->box;
     Mask near = {0};
+    if (space->terrains) return ~near;
     if (box->edges != EDGES_OPEN) {
         float margin = box->edges == EDGES_WALLS ? radius : 0;
         near = (to.x < box->low[0] + margin) | (to.x >= box->high[0] - margin) | (to.y < box->low[1] + margin) |

@@ -1,7 +1,7 @@
 /* What stands still in a world, and how moving things meet it. */
 #pragma once
 
-#include "space/box.h"
+#include "space/terrain.h"
 
 /* An obstacle with what is worked out from it once. All are convex. */
 typedef struct Solid {
@@ -15,6 +15,7 @@ typedef struct Space {
     Box box;
     Solid *solids;
     int solid_count;
+    const Terrain *terrains;
     Light *lights;
     int light_count;
     Raster floor;
@@ -25,7 +26,7 @@ Solid solid_from(const Obstacle *shape, int dimensions);
 /* The distance to the surface, negative inside, and the way out. */
 float solid_distance(const Solid *solid, const Box *box, const float point[3], float normal[3]);
 
-static inline bool space_has_obstacles(const Space *space) { return space->solid_count; }
+static inline bool space_has_obstacles(const Space *space) { return space->solid_count || space->terrains; }
 
 /* The same for the nearest obstacle, if one is nearer than `within`; otherwise it returns `within`. */
 float space_nearest(const Space *space, const float point[3], float within, float normal[3]);
