@@ -25,7 +25,8 @@ struct Measure {
     Group *group;
     const Target *target;
     Component *owner;
-    int64_t detail; /* the owner's to use */
+    int64_t detail;              /* the owner's to use */
+    const MeasureKind *borrowed; /* the general measure that `kind` takes of walkers on the lattice */
 };
 
 static inline bool measure_always_suits(const Measure *measure) { return measure; }
@@ -61,8 +62,11 @@ typedef struct ComponentKind {
     bool (*finish)(Component *component, Error *error);
     void (*release)(Component *component); /* even if `attach` never ran */
 
-    /* A lattice body's number of walkers. */
+    /* A lattice body's, in place of columns. `add_walker` is false where the cell is blocked or full. */
     size_t (*count_walkers)(const Component *component);
+    void (*list_walkers)(const Component *component, float *x, float *y);
+    bool (*add_walker)(Component *component, const float position[3]);
+    void (*fill_lattice)(Component *component, double share);
 
     /* Of the state that is not in columns. It is added to the others'. */
     uint64_t (*digest)(const Component *component);

@@ -11,6 +11,28 @@ static const char *subject_of(const Component *component) {
     return component->group ? component->group->name : component->part->name;
 }
 
+/* Walkers on the lattice have measures of their own, and borrow the other general ones that need only positions. */
+static bool is_borrowed(const Measure *measure) {
+    return !measure->owner && measure->group && measure->group->body->kind->on_lattice;
+}
+
+/* Takes a borrowed measure of a passing group that has an agent for each walker. */
+static bool measure_walkers(const Measure *measure, double *value, Error *error) {
+    const Group *walkers = measure->group;
+    size_t count = group_size(walkers);
+    Group copy;
+    group_init(&copy, measure->stage, walkers->name, walkers->at);
+    copy.sight = walkers->sight, copy.link_distance = walkers->link_distance;
+    bool measured = group_reserve(&copy, count) || fail_no_memory(error);
+    if (measured) {
+        walkers->body->kind->list_walkers(walkers->body, copy.position[0], copy.position[1]);
+        for (; copy.count < count; copy.count++) copy.id[copy.count] = (uint32_t)copy.count;
+        measured = measure->borrowed->compute(&(Measure){measure->borrowed, measure->stage, &copy}, value, error);
+    }
+    group_free(&copy);
+    return measured;
+}
+
 /* Gives false to end the visit. */
 typedef bool MeasureVisitor(void *context, const Measure *measure);
 
@@ -28,9 +50,10 @@ static bool visit_subject(Stage *stage, const char *subject, MeasureVisitor *vis
             !visit_table(component->kind->measures, (Measure){NULL, stage, component->group, NULL, component}, visit,
                          context))
             return false;
-    if (general.group ? general.group->body->kind->on_lattice : !general.target) return true;
+    if (!general.group && !general.target) return true;
     for (const MeasureKind *const *table = general_measures; *table; table++)
-        if (!visit_table(*table, general, visit, context)) return false;
+        if (!(is_borrowed(&general) && *table == motion_measures) && !visit_table(*table, general, visit, context))
+            return false;
     return true;
 }
 
@@ -75,7 +98,11 @@ bool measure_find(Stage *stage, const char *name, Location at, Measure *measure,
         return false;
     }
     const char *lacking = measure->kind->lacks ? measure->kind->lacks(measure) : NULL;
-    return !lacking || fail_at(error, at, "the measure `%s` needs %s", name, lacking);
+    if (lacking) return fail_at(error, at, "the measure `%s` needs %s", name, lacking);
+    if (!is_borrowed(measure)) return true;
+    static const MeasureKind of_walkers = {"", "", measure_walkers};
+    measure->borrowed = measure->kind, measure->kind = &of_walkers;
+    return !stage->peers || fail_at(error, at, "the measure `%s` cannot be split between processes", name);
 }
 
 typedef struct Listing {
@@ -86,7 +113,8 @@ typedef struct Listing {
 static bool list_if_suited(void *context, const Measure *measure) {
     const Listing *listing = context;
     const MeasureKind *kind = measure->kind;
-    if (!kind->suits || !kind->suits(measure) || (kind->lacks && kind->lacks(measure))) return true;
+    if (is_borrowed(measure) || !kind->suits || !kind->suits(measure) || (kind->lacks && kind->lacks(measure)))
+        return true;
     Arena *arena = &measure->stage->arena;
     const char *name = arena_printf(arena, "%s.%s", listing->subject, kind->name);
     return node_add(listing->names, NULL, node_scalar(arena, name, listing->names->at));

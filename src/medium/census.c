@@ -1,49 +1,59 @@
 /* Sums over a lattice's cells. */
+#include "base/maths.h"
 #include "medium/slab.h"
 
-#include <limits.h>
-#include <math.h>
 #include <string.h>
 
-static uint64_t eight_counts(const uint8_t *counts) {
-    uint64_t eight;
-    memcpy(&eight, counts, sizeof eight);
-    return eight;
-}
-
-static void count_row(Census *census, const uint8_t *counts, int width, int y) {
-    uint64_t walkers = 0, occupied = 0, sum = 0, squares = 0, first = 0, x = 0;
-    for (int start = -1; start < width; start += 8) /* from the empty column before the cells, to stay in the row */
-        for (uint64_t eight = eight_counts(counts + start); eight;) {
-            int shift = __builtin_ctzll(eight) & ~7;
-            uint64_t count = eight >> shift & 255;
-            eight ^= count << shift;
-            x = start + shift / 8;
-            first = occupied++ ? first : x;
-            walkers += count, sum += count * x, squares += count * x * x;
-        }
-    if (!walkers) return;
-    if ((int)first < census->low[0]) census->low[0] = (int)first;
-    if ((int)x > census->high[0]) census->high[0] = (int)x;
-    if (!census->walkers) census->low[1] = y;
-    census->high[1] = y;
-    census->walkers += walkers, census->occupied_cells += occupied;
-    census->sum[0] += sum, census->sum[1] += walkers * y;
-    census->sum_of_squares += squares + walkers * y * y;
-}
-
-Census lattice_census(const Lattice *lattice, int crowd) {
+Census lattice_census(const Lattice *lattice, int crowd, uint32_t *room) {
     const LatticePlan *plan = &lattice->plan;
-    Census census = {.low = {INT_MAX, INT_MAX}, .high = {-1, -1}};
-    for (int y = plan->first_row; y < plan->first_row + plan->row_count; y++)
-        count_row(&census, lattice_walker_row(lattice, crowd, y), plan->width, y);
+    Census census = {.along = {room, room + plan->width}};
+    memset(room, 0, (plan->width + plan->height) * sizeof *room);
+    for (int y = plan->first_row; y < plan->first_row + plan->row_count; y++) {
+        const uint8_t *counts = lattice_walker_row(lattice, crowd, y);
+        uint32_t walkers = 0, occupied = 0;
+        for (int x = 0, width = plan->width; x < width; x++) {
+            uint32_t here = counts[x];
+            room[x] += here, walkers += here, occupied += here != 0;
+        }
+        census.along[1][y] = walkers;
+        census.walkers += walkers, census.occupied_cells += occupied;
+    }
     return census;
 }
 
-double census_gyration(const Census *census) {
-    unsigned __int128 spread =
-        census->sum_of_squares * census->walkers - census->sum[0] * census->sum[0] - census->sum[1] * census->sum[1];
-    return sqrt((double)spread) / (double)census->walkers;
+static int side_of(const LatticePlan *plan, int axis) { return axis ? plan->height : plan->width; }
+
+int census_span(const Census *census, const LatticePlan *plan, int axis) {
+    int side = side_of(plan, axis), first = -1, last = -1, widest_gap = 0;
+    for (int i = 0; i < side; i++) {
+        if (!census->along[axis][i]) continue;
+        if (first < 0) first = last = i;
+        if (i - last - 1 > widest_gap) widest_gap = i - last - 1;
+        last = i;
+    }
+    return plan->wrap && side - widest_gap < last - first + 1 ? side - widest_gap : last - first + 1;
+}
+
+static double circular_mean(const uint32_t *counts, int side) {
+    double sine = 0, cosine = 0;
+    for (int i = 0; i < side; i++)
+        sine += counts[i] * maths_sin(2 * PI * i / side), cosine += counts[i] * maths_cos(2 * PI * i / side);
+    return maths_atan2(sine, cosine) * side / (2 * PI);
+}
+
+/* The mean offset from `origin`, or with `squared` the mean of its square. */
+static double mean_offset(const Census *census, const LatticePlan *plan, int axis, double origin, bool squared) {
+    double sum = 0, side = side_of(plan, axis);
+    for (int i = 0; i < side_of(plan, axis); i++) {
+        double offset = plan->wrap ? remainder(i - origin, side) : i - origin;
+        sum += census->along[axis][i] * (squared ? offset * offset : offset);
+    }
+    return sum / (double)census->walkers;
+}
+
+double census_variance(const Census *census, const LatticePlan *plan, int axis) {
+    double origin = plan->wrap ? circular_mean(census->along[axis], side_of(plan, axis)) : 0;
+    return mean_offset(census, plan, axis, origin + mean_offset(census, plan, axis, origin, false), true);
 }
 
 uint64_t lattice_count_excited(const Lattice *lattice) {
@@ -63,7 +73,8 @@ uint64_t lattice_count_excited(const Lattice *lattice) {
 static uint64_t digest_runs(uint64_t layer, uint64_t first_place, const void *bytes, size_t count) {
     uint64_t digest = 0, salt = hash_add(0, layer);
     for (size_t i = 0; i < count; i++) {
-        uint64_t run = eight_counts((const uint8_t *)bytes + 8 * i);
+        uint64_t run;
+        memcpy(&run, (const uint8_t *)bytes + 8 * i, sizeof run);
         digest += run ? hash_add(hash_add(salt, first_place + i), run) : 0;
     }
     return digest;

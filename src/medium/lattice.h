@@ -48,6 +48,10 @@ void lattice_step(Lattice *lattice, uint64_t step);
 
 /* ---- Single cells ---- */
 
+static inline bool lattice_holds_row(const Lattice *lattice, int y) {
+    return y >= lattice->plan.first_row && y < lattice->plan.first_row + lattice->plan.row_count;
+}
+
 bool lattice_is_open(const Lattice *lattice, int x, int y);
 int lattice_state(const Lattice *lattice, int x, int y);
 int lattice_walkers(const Lattice *lattice, int crowd, int x, int y);
@@ -84,16 +88,20 @@ size_t lattice_edge_bytes(const Lattice *lattice);
 void lattice_read_edge(const Lattice *lattice, Side side, uint8_t *edge);
 void lattice_write_halo(Lattice *lattice, Side side, const uint8_t *edge);
 
-/* ---- Sums, all exact ---- */
+/* ---- Sums ---- */
 
 typedef struct Census {
     uint64_t walkers, occupied_cells;
-    int low[2], high[2]; /* the least and greatest x and y of any walker */
-    unsigned __int128 sum[2], sum_of_squares;
+    uint32_t *along[2]; /* how many walkers have each x, and each y */
 } Census;
 
-Census lattice_census(const Lattice *lattice, int crowd);
-double census_gyration(const Census *census); /* the root mean square distance from the centroid, in cells */
+/* `room` has a number for each column and each row of the whole lattice. */
+Census lattice_census(const Lattice *lattice, int crowd, uint32_t *room);
+
+/* In cells, for a census with walkers, and on a torus the short way round: the side of the smallest box that holds
+ * them all, and the variance of their coordinate. */
+int census_span(const Census *census, const LatticePlan *plan, int axis);
+double census_variance(const Census *census, const LatticePlan *plan, int axis);
 
 uint64_t lattice_count_excited(const Lattice *lattice);
 uint64_t lattice_digest(const Lattice *lattice);

@@ -8,7 +8,7 @@
 const Schema start_schema = {
     .name = "start",
     .help = "Where agents start: uniformly over the world, or as one of `size`, `density`, `ball`, `gaussian`, `grid`, "
-            "`positions` and `file` says. A world without a size has a density of 1.",
+            "`fill`, `positions` and `file` says. A world without a size has a density of 1.",
     .settings =
         (const Setting[]){
             {SETTING(Start, size, VECTOR), NULL, "uniformly in a box with these sides", BETWEEN(0, 1e18)},
@@ -17,6 +17,8 @@ const Schema start_schema = {
             {SETTING(Start, ball, NUMBER), NULL, "uniformly in a disc or ball of this radius", BETWEEN(0, 1e18)},
             {SETTING(Start, gaussian, VECTOR), NULL, "normally, with these standard deviations", BETWEEN(0, 1e17)},
             {SETTING(Start, grid, NUMBER), NULL, "on a square or cubic grid with this spacing", ABOVE_UP_TO(0, 1e12)},
+            {SETTING(Start, fill, NUMBER), NULL, "for a `lattice` body: the chance that an open cell has a walker",
+             BETWEEN(0, 1)},
             {SETTING(Start, at, VECTOR), NULL, "the centre of that region; the world's by default",
              BETWEEN(-1e18, 1e18)},
             {SETTING(Start, positions, NODE), NULL, "at these points", .form = "list of vectors"},
@@ -46,10 +48,15 @@ static Location start_at(const Start *start, const char *key) {
 }
 
 static bool check_one_way(const Start *start, Error *error) {
-    const char *ways[] = {start->size.count ? "size" : NULL,   !isnan(start->density) ? "density" : NULL,
-                          !isnan(start->ball) ? "ball" : NULL, start->gaussian.count ? "gaussian" : NULL,
-                          !isnan(start->grid) ? "grid" : NULL, start->positions ? "positions" : NULL,
-                          start->file ? "file" : NULL,         start->is_listed && start->at.count ? "at" : NULL};
+    const char *ways[] = {start->size.count ? "size" : NULL,
+                          !isnan(start->density) ? "density" : NULL,
+                          !isnan(start->ball) ? "ball" : NULL,
+                          start->gaussian.count ? "gaussian" : NULL,
+                          !isnan(start->grid) ? "grid" : NULL,
+                          start->positions ? "positions" : NULL,
+                          start->file ? "file" : NULL,
+                          !isnan(start->fill) ? "fill" : NULL,
+                          (start->is_listed || !isnan(start->fill)) && start->at.count ? "at" : NULL};
     const char *first = NULL;
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         if (ways[i] && first)
@@ -60,7 +67,25 @@ static bool check_one_way(const Start *start, Error *error) {
     return !extra || start->positions || fail_at(error, extra->key_at, "`%s` needs `positions`", extra->key);
 }
 
+static bool check_body(const Start *start, const Group *group, Error *error) {
+    if (!group->body->kind->on_lattice)
+        return isnan(start->fill) || fail_at(error, start_at(start, "fill"),
+                                             "`fill` is for a `lattice` body; give `%s` a `count`", group->name);
+    const char *motion = start->velocities        ? "velocities"
+                         : start->headings        ? "headings"
+                         : !isnan(start->speed)   ? "speed"
+                         : !isnan(start->heading) ? "heading"
+                                                  : NULL;
+    if (motion) return fail_at(error, start_at(start, motion), "walkers on the lattice have no `%s`", motion);
+    return !group->stage->peers || !isnan(start->fill) ||
+           fail_at(error, part_at(start->owner, "start"),
+                   "only a `fill` start of walkers can be split between processes");
+}
+
 static bool settle_count(const Start *start, int64_t *count, Error *error) {
+    if (!isnan(start->fill))
+        return *count == UNSET ||
+               fail_at(error, part_at(start->owner, "count"), "walkers start by `count` or by `fill`, not both");
     if (!start->is_listed)
         return *count != UNSET ||
                fail_at(error, part_at(start->owner, ""), "`%s` needs a `count`, or a `start` that lists the agents",
@@ -75,13 +100,13 @@ static bool settle_count(const Start *start, int64_t *count, Error *error) {
 bool start_prepare(Start *start, const Part *owner, const Group *group, int64_t *count, Error *error) {
     start->owner = owner;
     start->is_listed = start->positions || start->file;
-    return check_one_way(start, error) &&
+    return check_one_way(start, error) && check_body(start, group, error) &&
            stage_check_vector(group->stage, start->size, start_at(start, "size"), error) &&
            stage_check_vector(group->stage, start->gaussian, start_at(start, "gaussian"), error) &&
            stage_check_vector(group->stage, start->at, start_at(start, "at"), error) &&
            (!start->positions || start_read_lists(start, group, error)) &&
            (!start->file || start_read_file(start, group, error)) && settle_count(start, count, error) &&
-           start_check_region(start, group, (size_t)*count, error);
+           (!isnan(start->fill) || start_check_region(start, group, (size_t)*count, error));
 }
 
 void start_free(Start *start, const Memory *memory) { memory_free(memory, start->listed); }

@@ -1,7 +1,7 @@
 /* Where a group's agents start, and how they move at first. */
 #pragma once
 
-#include "agents/stage.h"
+#include "agents/component.h"
 
 typedef struct ListedAgent {
     float position[3];
@@ -11,7 +11,7 @@ typedef struct ListedAgent {
 
 typedef struct Start {
     Vector size, gaussian, at;
-    double density, ball, grid;
+    double density, ball, grid, fill;
     const Node *positions, *velocities, *headings;
     const char *file;
     double speed, heading, heading_spread, heading_range;

@@ -95,6 +95,12 @@ static bool is_clear(const Placing *placing, const float position[3], float slac
            !(placing->taken && taken_overlaps(placing->taken, position, radius));
 }
 
+/* A walker is added as soon as a place is found: only the lattice knows which cells can take one. */
+static bool settles(const Placing *placing, const float position[3]) {
+    Component *body = placing->group->body;
+    return body->kind->on_lattice ? body->kind->add_walker(body, position) : is_clear(placing, position, 1);
+}
+
 static bool choose_position(Placing *placing, uint32_t number, float position[3]) {
     const Start *start = placing->start;
     const Box *box = &placing->space->box;
@@ -102,7 +108,7 @@ static bool choose_position(Placing *placing, uint32_t number, float position[3]
         for (uint32_t attempt = HEADING_DRAW + 1; attempt <= MAX_TRIES; attempt++) {
             bool drawn = draw_position(placing, number, attempt, position);
             wrap_into(box, position);
-            if (drawn && is_clear(placing, position, 1)) return true;
+            if (drawn && settles(placing, position)) return true;
         }
         return false;
     }
@@ -117,7 +123,7 @@ static bool choose_position(Placing *placing, uint32_t number, float position[3]
         }
     wrap_into(box, position);
     if (placing->taken) placing->overlapping += !is_clear(placing, position, 0.99f);
-    return true;
+    return !placing->group->body->kind->on_lattice || settles(placing, position);
 }
 
 static void set_motion(const Placing *placing, uint32_t number) {
@@ -158,6 +164,21 @@ static void place_range(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
+static bool place_walkers(Placing *placing, Error *error) {
+    const Start *start = placing->start;
+    Component *body = placing->group->body;
+    if (!isnan(start->fill)) return body->kind->fill_lattice(body, start->fill), true;
+    for (size_t number = 0; number < placing->count; number++) {
+        float position[3] = {0};
+        if (!choose_position(placing, (uint32_t)number, position))
+            return fail_at(
+                error, part_at(start->owner, "start"),
+                "found no cell for walker %zu of `%s`: the one at (%g, %g) is blocked, full or beyond the medium",
+                number + 1, placing->group->name, position[0], position[1]);
+    }
+    return true;
+}
+
 static bool mark_solid_bodies(const Stage *stage, size_t newcomers, Taken *taken) {
     size_t count = newcomers;
     float largest = 0;
@@ -184,6 +205,7 @@ bool start_place(const Start *start, Group *group, size_t count, Error *error) {
                        count,
                        .taken = group->radius > 0 ? &taken : NULL};
     choose_region(&placing);
+    if (group->body->kind->on_lattice) return place_walkers(&placing, error);
     bool added = (!placing.taken || mark_solid_bodies(stage, count, &taken) || fail_no_memory(error)) &&
                  group_add_agents(group, count, error);
     /* Solid bodies take their places in turn. */

@@ -27,17 +27,31 @@ static uint32_t *begin_access(const ThrongWorld *world, int number, ThrongField 
     if ((unsigned)field > THRONG_HEADING) return fail(error, THRONG_BAD_INPUT, "there is no field %d", field), NULL;
     if (*stride < field_size(field)) return fail(error, THRONG_BAD_INPUT, "the stride is less than the field"), NULL;
     if (group->body->kind->on_lattice)
-        return fail(error, THRONG_BAD_INPUT, "`%s` walk on the lattice, and have no ids", group->name), NULL;
+        return fail(error, THRONG_BAD_INPUT, "`%s` walk on the lattice: only their positions can be read", group->name),
+               NULL;
     uint32_t *order = group_id_order(group);
     return order ? order : (fail_no_memory(error), NULL);
+}
+
+static bool read_walkers(const Group *group, char *out, size_t stride, Error *error) {
+    size_t count = group_size(group);
+    float *x = memory_alloc(group->stage->memory, 2 * count, sizeof *x);
+    if (!x) return fail_no_memory(error);
+    group->body->kind->list_walkers(group->body, x, x + count);
+    for (size_t i = 0; i < count; i++) memcpy(out + i * stride, (float[3]){x[i], x[count + i]}, sizeof(float[3]));
+    memory_free(group->stage->memory, x);
+    return true;
 }
 
 ThrongStatus throng_world_read(ThrongWorld *world, int group, ThrongField field, void *out, size_t stride,
                                ThrongError *error) {
     WITH_ERROR(error);
+    const Group *agents = group_at(world, group);
+    if (!stride) stride = field_size(field);
+    if (agents && agents->body->kind->on_lattice && field == THRONG_POSITION && stride >= field_size(field))
+        return status_of(read_walkers(agents, out, stride, error), error);
     uint32_t *order = begin_access(world, group, field, &stride, error);
     if (!order) return error->status;
-    const Group *agents = group_at(world, group);
     for (size_t i = 0; i < agents->count; i++) {
         float value[3];
         if (field == THRONG_ID)

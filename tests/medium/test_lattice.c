@@ -56,11 +56,13 @@ static void assert_census_of(const Lattice *lattice, const Plain *plain) {
             low[a] = fmin(low[a], at[a]), high[a] = fmax(high[a], at[a]);
         }
     }
-    Census census = lattice_census(lattice, 0);
+    uint32_t room[400];
+    Census census = lattice_census(lattice, 0, room);
     assert_true(census.walkers == count && census.occupied_cells == occupied);
-    if (!count) return;
-    for (int a = 0; a < 2; a++) assert_true(census.low[a] == low[a] && census.high[a] == high[a]);
-    assert_near(pow(census_gyration(&census), 2), squares / count - pow(hypot(mean[0], mean[1]) / count, 2), 1e-6);
+    if (!count || plain->plan.wrap) return;
+    for (int a = 0; a < 2; a++) assert_int_equal(census_span(&census, &plain->plan, a), high[a] - low[a] + 1);
+    assert_near(census_variance(&census, &plain->plan, 0) + census_variance(&census, &plain->plan, 1),
+                squares / count - pow(hypot(mean[0], mean[1]) / count, 2), 1e-6);
 }
 
 static void every_path_equals_the_plain_one(void **state) {

@@ -26,9 +26,11 @@ static void a_wave_draws_a_lone_walker_one_cell_nearer(void **state) {
             lattice_set_state(&lattice, 10, 10, 2);
             lattice_add_walker(&lattice, 0, 10 + dx, 10 + dy);
             for (int step = 0; step < 30; step++) lattice_step(&lattice, step);
-            Census census = lattice_census(&lattice, 0);
-            int x = abs(census.low[0] - 10), y = abs(census.low[1] - 10);
+            uint32_t room[2 * 21];
+            Census census = lattice_census(&lattice, 0, room);
             assert_int_equal(census.walkers, 1);
+            int x = 0, y = 0;
+            for (int i = 0; i < 21; i++) x += census.along[0][i] * abs(i - 10), y += census.along[1][i] * abs(i - 10);
             if (neighbors == 4)
                 assert_int_equal(x + y, abs(dx) + abs(dy) - 1);
             else
@@ -44,10 +46,11 @@ static void walkers_are_conserved_and_keep_off_rocks(void **state) {
             sample_lattice((LatticePlan){70, 150, .wrap = wrap, .crowd_count = 1}, (Rates){1, 0.02, 0.1}, 1);
         for (int y = 0; y < 150; y++) lattice_block(&lattice, y * y % 70, y);
         lattice_fill_at_random(&lattice, 0, random_key(1, "fill"), 0.3);
-        uint64_t walkers = lattice_census(&lattice, 0).walkers;
+        uint32_t room[70 + 150];
+        uint64_t walkers = lattice_census(&lattice, 0, room).walkers;
         for (int step = 0; step < 500; step++) {
             lattice_step(&lattice, step);
-            assert_int_equal(lattice_census(&lattice, 0).walkers, walkers);
+            assert_int_equal(lattice_census(&lattice, 0, room).walkers, walkers);
             for (int y = 0; y < 150; y++)
                 assert_true(!lattice_walkers(&lattice, 0, y * y % 70, y) && !lattice_state(&lattice, y * y % 70, y));
         }
