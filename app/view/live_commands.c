@@ -43,7 +43,7 @@ static void look(Order order) {
     Audience *page = &order.live->pages[order.page];
     const Run *run = order.live->session.run;
     lens_aim(&page->lens, order.command);
-    if (run && !order.live->playing) page->heard[NEWS_FRAME] = 0;
+    if (run && (!order.live->playing || inspect_run(run->world).agents > FEW_AGENTS)) page->heard[NEWS_FRAME] = 0;
 }
 
 static void drawn(Order order) {

@@ -78,18 +78,28 @@ static bool load(Session *session, const char *name, Error *error) {
     if (!scenario_open(session->call, name, &session->scenario, error) ||
         !inspect_resolve(session->scenario, false, &session->arena, &resolved, error))
         return false;
-    if (!(session->files = ARENA_NEW(&session->arena, WatchedFile, resolved.file_count + 1)))
+    if (!(session->files = ARENA_NEW(&session->arena, WatchedFile, resolved.file_count + 2)))
         return fail_no_memory(error);
     session->files[session->file_count++] = own;
     for (int i = 0; i < resolved.file_count; i++) session->files[session->file_count++] = watch(resolved.files[i].path);
+    session->files[session->file_count++] = watch(""); /* see watch_culprit */
     return (session->run = run_create(session->call, session->scenario, error));
+}
+
+/* The file that an error names may be one that only the new scenario reads. Mending it must reload too. */
+static void watch_culprit(Session *session, const Error *error) {
+    const char *path = arena_copy_bytes(&session->arena, error->message, strcspn(error->message, ":"));
+    if (path && session->file_count) session->files[session->file_count - 1] = watch(path);
 }
 
 bool session_open(Session *session, const char *name, Error *error) {
     Session fresh = {.call = session->call};
     const bool loaded = load(&fresh, name, error);
     session_close(loaded ? session : &fresh);
-    if (loaded) *session = fresh;
+    if (loaded)
+        *session = fresh;
+    else
+        watch_culprit(session, error);
     return loaded;
 }
 
