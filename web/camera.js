@@ -3,7 +3,9 @@
 /** @import {Vector} from "./types.js" */
 import {clamp} from "./dom.js";
 
-const EYE_DISTANCE = 1.7; // in heights of the view
+const EYE_DISTANCE = 2.2; // in shorter sides of the view
+const YAW = -0.5;
+const PITCH = 0.42;
 
 /**
  * @param {Vector} a
@@ -16,9 +18,14 @@ export class Camera {
     height = 1;
     center = [0, 0, 0];
     scale = 1; // pixels to a world unit, at the centre
-    yaw = -0.5;
-    pitch = 0.42;
+    yaw = YAW;
+    pitch = PITCH;
     solid = false; // 3-D
+
+    resetOrbit() {
+        this.yaw = YAW;
+        this.pitch = PITCH;
+    }
 
     /** Right, up, and away from the eye; the last is divided by the eye's distance, and is zero in 2-D. */
     axes() {
@@ -68,8 +75,12 @@ export class Camera {
      */
     scaleFor([x, y, z]) {
         if (!this.solid) return 0.94 * Math.min(this.width / x, this.height / y);
-        const across = Math.hypot(x, y);
-        return Math.min(0.9 * this.width / across, 0.82 * this.height / (0.48 * across + 0.9 * z));
+        /* Whatever the yaw, the nearest bottom corner stays in view. */
+        const radius = Math.hypot(x, y) / 2, room = 0.485 * this.height;
+        const below = radius * Math.sin(PITCH) + z / 2 * Math.cos(PITCH);
+        const nearer = radius * Math.cos(PITCH) - z / 2 * Math.sin(PITCH);
+        const eye = EYE_DISTANCE * Math.min(this.width, this.height);
+        return Math.min(0.45 * this.width / radius, room / (below + room * Math.abs(nearer) / eye));
     }
 
     /**

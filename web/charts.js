@@ -2,7 +2,7 @@
 
 import {byId, cssColor, formatNumber, make, setText} from "./dom.js";
 
-const PERIOD = 120; // milliseconds between redraws
+const PERIOD = 160; // milliseconds between redraws
 
 export class Charts {
     /** @type {number[][]} a step, then the measures */
@@ -32,8 +32,8 @@ export class Charts {
         byId("charts").replaceChildren(...this.#charts.map(({canvas, value, range}, i) => {
             canvas.onpointermove = event => this.#hoverAt(event.offsetX / canvas.clientWidth);
             canvas.onpointerleave = () => this.#hoverAt(null);
-            const caption = make("figcaption", {}, make("span", {title: names[i]}, names[i]), value);
-            return make("figure", {}, caption, canvas, range);
+            const caption = make("figcaption", {}, make("span", {title: names[i]}, names[i]), range, value);
+            return make("figure", {}, caption, canvas);
         }));
         this.#redraw();
     }
@@ -93,8 +93,8 @@ export class Charts {
         const x = (/** @type {number[]} */ row) => 3 + (width - 6) * (row[0] - first) / (last - first || 1);
         const y = (/** @type {number[]} */ row) =>
             4 + (height - 8) * (flat ? 0.5 : (high - row[column]) / (high - low));
-        const span = flat ? "constant" : `${formatNumber(low, 3)} to ${formatNumber(high, 3)}`;
-        setText(range, this.#hover === null ? span : `at step ${formatNumber(marked[0])}`);
+        const span = flat ? "" : `${formatNumber(low, 2)} – ${formatNumber(high, 2)}`;
+        setText(range, this.#hover === null ? span : `step ${formatNumber(marked[0])}`);
 
         const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
         Object.assign(canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});

@@ -58,7 +58,8 @@ export function formatNumber(value, digits = 4) {
     if (!Number.isFinite(value)) return "–";
     const size = Math.abs(value);
     if (size >= 1e12 || (size > 0 && size < 1e-4)) return value.toExponential(digits - 2);
-    return size >= 1000 || Number.isInteger(value) ? GROUPED.format(value + 0) : value.toPrecision(digits);
+    const whole = Number.isInteger(value) || size >= 10 ** Math.min(digits, 3) - 0.5;
+    return whole ? GROUPED.format(value + 0) : value.toPrecision(digits);
 }
 
 /**

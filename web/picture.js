@@ -11,6 +11,7 @@ import {Track} from "./track.js";
 
 const TRAIL_LIFE = 12; // in strides
 const FIGURE_TRAIL_LIFE = 150;
+const MOST_PLUMB_LINES = 40;
 const SPECK_PIXELS = 3; // anything shorter has no shape
 
 /**
@@ -69,7 +70,7 @@ export class Picture {
         this.scene = scene;
         this.frame = frame;
         this.looks = looks;
-        this.strokeBudget = gpu.inSoftware ? 16000 : 160000;
+        this.strokeBudget = gpu.inSoftware ? 10000 : 160000;
         this.groups = scene.groups.map(() => new Track(scene));
         this.figures = scene.figures.map(() => new Track(scene));
         /** The length that things of no size of their own are measured by. */
@@ -101,8 +102,8 @@ export class Picture {
         this.groups.forEach((track, g) => {
             track.takeGroup(frame.groups[g]);
             this.recolor(g);
-            const slow = this.scene.groups[g].radius > 0;
-            if (advanced) track.layTrail(this.lengthOf(g), this.trailLife((slow ? 2 : 1) * TRAIL_LIFE, agents));
+            const life = (this.scene.groups[g].radius > 0 ? 2 : 1) * TRAIL_LIFE;
+            if (advanced) track.layTrail(this.lengthOf(g), this.trailLife(life, track.count > 50 ? agents : 1));
         });
         const points = frame.figures.reduce((sum, figure) => sum + figure.length / 3, 0);
         this.figures.forEach((track, f) => {
@@ -136,7 +137,8 @@ export class Picture {
     /** @param {number} g */
     colorByOf(g) {
         const group = this.scene.groups[g];
-        return this.looks.colorBy === "scenario" || group.on_lattice ? group.color_by : this.looks.colorBy;
+        if (this.looks.colorBy !== "scenario" && !group.on_lattice) return this.looks.colorBy;
+        return group.glyph ? "group" : group.color_by;
     }
 
     /** @param {number} g */
@@ -179,7 +181,7 @@ export class Picture {
             this.drawTrail(track, `group ${g}`, clamp(this.lengthOf(g) * camera.scale / 9, 1, 2), 0.5);
         });
         scene.figures.forEach(({kind}, f) => kind === "formation" && this.drawFigure(f, camera));
-        this.groups.forEach((_, g) => this.drawGroup(g, camera));
+        this.groups.forEach((_, g) => this.drawGroup(g, camera, density));
         scene.figures.forEach(({kind}, f) => kind === "target" && this.drawFigure(f, camera));
         if (this.looks.marks) this.drawMarks();
     }
@@ -213,8 +215,9 @@ export class Picture {
     /**
      * @param {number} g
      * @param {Camera} camera
+     * @param {number} density
      */
-    drawGroup(g, camera) {
+    drawGroup(g, camera, density) {
         const group = this.scene.groups[g], {count, total, shown, direction, color} = this.groups[g];
         const sprites = this.batch(`group ${g}`);
         let length = this.lengthOf(g);
@@ -226,7 +229,8 @@ export class Picture {
 
         const leastPixels = group.on_lattice ? 0 : Math.min(0.25 * Math.sqrt(camera.width * camera.height / total), 8);
         const style = {leastPixels, shell: rgb(this.scene.palette.robot)};
-        if (Math.max(length * camera.scale, leastPixels) < SPECK_PIXELS) return this.gpu.draw("speck", sprites);
+        if (Math.max(length * camera.scale, leastPixels) * density < SPECK_PIXELS)
+            return this.gpu.draw("speck", sprites);
         if (group.glyph) this.gpu.useGlyph(group.glyph, cssColor(group.color));
         const shape = group.glyph ? "glyph" : group.on_lattice ? "walker" : group.radius ? "robot" : "dart";
         this.gpu.draw(shape, sprites, style);
@@ -264,13 +268,25 @@ export class Picture {
         for (let e = 0; e < edges.length; e += 2) lines.add(shown, 1, shown, color, 3 * edges[e], 3 * edges[e + 1]);
         for (let i = 0; i < count; i++)
             if (!Number.isNaN(shown[3 * i])) points.add(shown, length ?? 0, ahead, color, 3 * i);
-        this.gpu.draw("stroke", lines, {dash: isTarget ? 4 : 0, ...followed ? {opacity: 0.45} : {width: 1.5}});
+        this.gpu.draw("stroke", lines, {dash: isTarget ? 4 : 0, ...followed ? {opacity: 0.7} : {width: 1.5}});
 
         const total = this.figures.reduce((sum, track) => sum + track.count, 0);
+        if (camera.solid && total <= MOST_PLUMB_LINES) this.drawPlumbLines(f);
         const room = 0.2 * Math.sqrt(camera.width * camera.height / total);
         const leastPixels = length ? 2 : clamp(room, 1.5, Math.min(glyph ? 32 : isTarget ? 17 : 8, camera.height / 22));
         if (glyph) this.gpu.useGlyph(glyph, cssColor(color));
         this.gpu.draw(glyph ? "glyph" : isTarget ? "target" : followed ? "ring" : "dot", points, {leastPixels});
+    }
+
+    /**
+     * Down to the floor, so that the eye can place points in 3-D.
+     * @param {number} f
+     */
+    drawPlumbLines(f) {
+        const {shown} = this.figures[f], lines = this.batch(`plumb lines ${f}`);
+        for (let at = 0; at < shown.length; at += 3)
+            lines.add(shown, 1, [shown[at], shown[at + 1], this.scenery.level], this.scene.figures[f].color, at);
+        this.gpu.draw("stroke", lines, {opacity: 0.16});
     }
 
     drawMarks() {

@@ -24,8 +24,8 @@ function placeOf(path) {
  */
 function rankOf({path}) {
     const [first, , part, more] = path.split(".");
-    if (first !== "groups") return path.includes(".") ? 3 : 4;
-    return !more ? 0 : part === "behaviors" ? 1 : 2;
+    if (first === "groups") return !more ? 0 : part === "behaviors" ? 1 : 2;
+    return first === "targets" ? 4 : path.includes(".") ? 3 : 5;
 }
 
 /** A slider's range. Without limits it goes well past the value, and gives most of its length to small values. */
@@ -91,7 +91,7 @@ function numberControl(setting, change) {
         const value = parseFloat(text);
         if (slider.matches(":active")) return;
         if (value < range.low || value > range.high) range = new Range(setting, value);
-        box.show(Number.isFinite(value) && !range.whole ? String(Number(value.toPrecision(6))) : text);
+        box.show(Number.isFinite(value) && !range.whole ? String(Number(value.toPrecision(4))) : text);
         slider.classList.toggle("unset", !Number.isFinite(value));
         if (range.valueAt(slider.valueAsNumber) !== value) slider.valueAsNumber = range.notchOf(value);
         setSlider(slider, slider.valueAsNumber);

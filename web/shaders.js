@@ -14,7 +14,7 @@ vec4 item(int i) { return texelFetch(items, ivec2(i % ${ITEM_ROW}, i / ${ITEM_RO
 vec3 rgb(float color) { int c = int(color); return vec3(c >> 16, c >> 8 & 255, c & 255) / 255.; }
 vec3 view(vec4 p) { return vec3(dot(rows[0], p), dot(rows[1], p), dot(rows[2], p)); }
 vec4 clip(vec3 v, vec2 pixels) { return vec4(v.xy + pixels / halfView * v.z, v.z - .1, v.z); }
-float haze(float w) { return clamp(2.6 - 1.6 * w, .25, 1.); }
+float haze(float w) { return clamp(3. - 2. * w, .25, 1.); }
 `;
 
 /* An item is a position and a length, then a direction and a colour. `place` is in lengths, with x ahead. */

@@ -58,7 +58,7 @@ export class Stage {
      */
     open(scene, keepCamera = false) {
         Object.assign(this, {scene, picture: null, selected: null, touch: null});
-        if (!keepCamera) Object.assign(this.camera, {yaw: -0.5, pitch: 0.42});
+        if (!keepCamera) this.camera.resetOrbit();
         if (!keepCamera || this.following) this.following = "world";
         this.camera.solid = scene?.dimensions === 3;
         this.#snap = true;

@@ -32,10 +32,12 @@ function download(title, text) {
 
 /**
  * @param {Scene} scene
+ * @param {boolean} live
  * @param {boolean} touchable
  */
-function hintFor({dimensions, groups}, touchable) {
+function hintFor({dimensions, groups, figures}, live, touchable) {
     const mouse = matchMedia("(hover: hover)").matches;
+    if (live && !touchable && dimensions === 2 && figures.some(({kind}) => kind === "target")) return "Drag a target";
     if (!touchable) return `Drag to ${dimensions === 3 ? "orbit" : "pan"} · ${mouse ? "scroll" : "pinch"} to zoom`;
     if (groups.every(group => group.on_lattice)) return `${mouse ? "Click" : "Tap"} to start a wave`;
     if (!mouse) return "Press to attract · tap an agent to inspect it";
@@ -158,7 +160,7 @@ export class Viewer {
         this.settings.clear();
         gestures.choose(touchable ? "touch" : "move");
         byId("hint").hidden = false;
-        setText(byId("hint"), hintFor(scene, touchable));
+        setText(byId("hint"), hintFor(scene, message.type === "live", touchable));
     }
 
     /** @param {Setting[]} settings */

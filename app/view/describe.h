@@ -5,7 +5,7 @@
 #include "view/history.h"
 
 /* Up to this many agents are sent whole, with the ids that the page needs to follow them. */
-enum { FEW_AGENTS = 20000 };
+enum { FEW_AGENTS = 25000 };
 
 /* What of a frame is worth sending. */
 typedef struct Lens {

@@ -15,7 +15,8 @@ enum {
     AIMED_BYTES = 12 << 20, /* small enough to send by mail */
 };
 
-static const Lens LENS = {.agents = FEW_AGENTS * 9 / 10, .cells = 512, .compact = true, .columns = true};
+/* Even a sample that comes out large stays under FEW_AGENTS, and so has ids. */
+static const Lens LENS = {.agents = 22000, .cells = 512, .compact = true, .columns = true};
 
 static void add_base64(Text *out, const void *data, size_t length) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
