@@ -129,7 +129,7 @@ static bool export_run(Call *call, Error *error) {
     Export export = {.file = stdout, .all_columns = flag_given(call, "--all-columns")};
     if (!run_reader_open(call->operands.items[0], &export.reader, error)) return false;
     export.scene = run_reader_scene(export.reader);
-    const char *path = flag_text(call, "--output");
+    const char *path = flag_text(call, "--out");
     bool done = choose_frames(&export, flag_text(call, "--step"), error) && list_extras(&export, &call->arena, error) &&
                 (path && strcmp(path, "-") != 0 ? write_file(&export, path, &call->arena, error)
                                                 : write_frames(&export, error));
@@ -148,7 +148,7 @@ const Command export_command = {
                "{file: FILE}`.",
     .flags =
         (const Flag[]){{"--step", FLAG_TEXT, "N|last", "only the frame at this step (default: every frame)"},
-                       {"--output", FLAG_TEXT, "FILE", "write to this file, not to standard output", "-o"},
+                       {"--out", FLAG_TEXT, "FILE", "write to this file, not to standard output", "-o"},
                        {"--all-columns", FLAG_SWITCH, NULL, "add heading, led and whatever else the groups record"},
                        {0}},
     .run = export_run,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/view.h"
+#include "commands/command.h"
 #include "commands/console.h"
 #include "record/recorder.h"
 
@@ -16,6 +17,7 @@ typedef struct Runner {
     ThrongOptions options; /* its log receives what the run directory does not */
     const char *out;       /* the run directory, or NULL */
     bool force, quiet;
+    const Peers *peers; /* to split the world; only rank 0 then writes and reports */
     /* Called at the start and after every step, if set. */
     bool (*observe)(void *context, ThrongWorld *world, Error *error);
     void *context;
@@ -28,8 +30,15 @@ typedef struct Runner {
     double *measures; /* the final values of inspect_run's list */
 } Runner;
 
+/* For `run` and `resume`: joins the other ranks, catches signals, and fills in what the flags say. */
+bool runner_from_flags(Runner *runner, const Call *call, const char *out, Error *error);
+
 /* Creates the world and the run directory. Bad input leaves the directory as it was. */
 bool runner_start(Runner *runner, ThrongScenario *scenario, FileAccess access, Error *error);
+
+/* Instead of that: takes up the run in `out` from its checkpoint, or without one from its start.
+ * `steps` is the new total, or -1. */
+bool runner_resume(Runner *runner, FileAccess access, int64_t steps, Error *error);
 
 /* Steps until the run is over or a signal comes, and completes the run directory, even that of a run that fails. */
 bool runner_finish(Runner *runner, Error *error);

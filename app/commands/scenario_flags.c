@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/suggest.h"
+#include "cluster/cluster.h"
 #include "commands/console.h"
 #include "commands/example_list.h"
 
@@ -18,8 +19,8 @@ const Flag scenario_flags[] = {
     {"--set", FLAG_TEXTS, "PATH=VALUE", "change a setting; the value is YAML"},
     {"--agents", FLAG_INTEGER, "N", "scale the groups to N agents in all, keeping the density", .min = 1,
      .max = INFINITY},
-    {"--threads", FLAG_INTEGER, "N", "how many threads to use (default: one per processor)", .min = 1,
-     .max = MAX_THREADS},
+    {"--threads", FLAG_INTEGER, "N", "how many threads to use (default: one per processor; under mpirun, one)",
+     .min = 1, .max = MAX_THREADS},
     {"--include", FLAG_TEXTS, "DIR", "a folder to search for the files that scripts include", "-I"},
     {"--script", FLAG_TEXT, "FILE", "use this Buzz script in place of those that an .argos experiment names"},
     {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files"},
@@ -28,7 +29,7 @@ const Flag scenario_flags[] = {
 
 ThrongOptions scenario_options(const Call *call) {
     ThrongOptions options = THRONG_OPTIONS_INIT;
-    options.threads = (int)flag_integer(call, "--threads", 0);
+    options.threads = (int)flag_integer(call, "--threads", cluster_size() > 1);
     options.simd = getenv("THRONG_SIMD");
     options.log = console_log;
     options.context = stdout;
@@ -78,20 +79,27 @@ static bool apply_flags(Call *call, ThrongScenario *scenario, Error *error) {
         if (!apply_setting(&call->arena, scenario, settings.items[i], error)) return false;
     const char *steps = flag_text(call, "--steps"), *seed = flag_text(call, "--seed");
     if (steps && throng_scenario_set(scenario, "steps", steps, error)) return false;
-    if (seed && throng_scenario_set(scenario, "seed", seed, error)) return false;
-    int64_t agents = flag_integer(call, "--agents", 0);
-    return !agents || !throng_scenario_scale(scenario, agents, error);
+    return !seed || !throng_scenario_set(scenario, "seed", seed, error);
 }
 
-bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Error *error) {
+static bool open_scaled(Call *call, const char *name, int64_t agents, ThrongScenario **scenario, Error *error) {
     *scenario = NULL;
     const char *path = find_scenario(&call->arena, name, error);
     ThrongOptions options = scenario_options(call);
     if (!path || !inspect_load_scenario(path, &options, scenario_file_access(call), scenario, error)) return false;
-    if (apply_flags(call, *scenario, error)) return true;
+    if (apply_flags(call, *scenario, error) && (!agents || !throng_scenario_scale(*scenario, agents, error)))
+        return true;
     throng_scenario_destroy(*scenario);
     *scenario = NULL;
     return false;
+}
+
+bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Error *error) {
+    return open_scaled(call, name, flag_integer(call, "--agents", 0), scenario, error);
+}
+
+bool scenario_open_unscaled(Call *call, const char *name, ThrongScenario **scenario, Error *error) {
+    return open_scaled(call, name, 0, scenario, error);
 }
 
 bool scenario_flags_refuse(const Call *call, const char *what, Error *error) {

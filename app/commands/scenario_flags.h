@@ -15,5 +15,8 @@ FileAccess scenario_file_access(const Call *call);
 /* Loads a file or a built-in example and applies the flags. The caller destroys the scenario; it is NULL on failure. */
 bool scenario_open(Call *call, const char *name, ThrongScenario **scenario, Error *error);
 
+/* The same without --agents, which must come after every other change. */
+bool scenario_open_unscaled(Call *call, const char *name, ThrongScenario **scenario, Error *error);
+
 /* Fails if any of these flags was given: for a command that was handed `what` ("a recorded run") instead. */
 bool scenario_flags_refuse(const Call *call, const char *what, Error *error);

@@ -27,7 +27,7 @@ void summary_add_json(Text *out, const Runner *runner, const Error *failure) {
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, runner->digest);
     /* clang-format off */
-    json_t *summary = json_pack("{si ss ss sI sf sI sI ss? ss si sf sf sf so so*}",
+    json_t *summary = json_pack("{si ss ss sI sf sI sI ss? ss si si sf sf sf so so*}",
         "format_version", SUMMARY_VERSION,
         "throng_version", throng_version(),
         "status", ending_name(runner->ending),
@@ -38,6 +38,7 @@ void summary_add_json(Text *out, const Runner *runner, const Error *failure) {
         "digest", failure ? NULL : digest,
         "simd", run.simd,
         "threads", run.threads,
+        "ranks", runner->peers ? runner->peers->count : 1,
         "setup_seconds", runner->setup_seconds,
         "step_seconds", runner->step_seconds,
         "agent_steps_per_second", speed_of(runner),
@@ -72,14 +73,18 @@ static void print_for_people(const Runner *runner) {
             printf("  %-*s  %.*g\n", width, run.measures[i], value == floor(value) ? 15 : 6, value);
     }
     double speed = speed_of(runner);
-    printf("%.3f s, %.*f%s agent-steps/s (%s, %d thread%s)\n", runner->step_seconds, speed < 1e6 ? 0 : 1,
+    printf("%.3f s, %.*f%s agent-steps/s (%s, %d thread%s", runner->step_seconds, speed < 1e6 ? 0 : 1,
            speed < 1e6 ? speed : speed / 1e6, speed < 1e6 ? "" : " million", run.simd, run.threads,
            plural(run.threads));
-    printf("digest %016" PRIx64 "\n", runner->digest);
-    if (runner->out) printf("recorded in %s\n", runner->out);
+    if (runner->peers) printf(" on each of %d ranks", runner->peers->count);
+    printf(")\ndigest %016" PRIx64 "\n", runner->digest);
+    if (runner->out)
+        printf("recorded in %s%s\n", runner->out,
+               runner->ending == ENDING_INTERRUPTED ? "; `throng resume` continues it" : "");
 }
 
 void summary_print(const Runner *runner, bool as_json) {
+    if (peers_rank(runner->peers)) return;
     Text json = {0};
     if (as_json) summary_add_json(&json, runner, NULL);
     fputs(text_string(&json), stdout);

@@ -3,11 +3,13 @@
 /* One line for each `const Command NAME_command`, in the order that `throng help` lists them. */
 /* clang-format off */
 #define COMMANDS(X) \
+    X(run) \
     X(view) \
     X(render) \
     X(plot) \
-    X(run) \
     X(export) \
+    X(resume) \
+    X(sweep) \
     X(buzz) \
     X(check) \
     X(examples) \

@@ -6,6 +6,7 @@
 #include "world/inspect.h"
 
 #include <math.h>
+#include <unistd.h>
 
 /* What the default periods aim for. With a checkpoint they keep a directory under about 200 MB. */
 static const double TRAJECTORY_BYTES = 150e6, MEASURES_BYTES = 20e6, BYTES_PER_CELL = 20;
@@ -13,16 +14,35 @@ static const double MOST_FRAMES = 2000, MOST_ROWS = 100000;
 
 /* How far the files may lag behind the run. */
 static const double FLUSH_SECONDS = 0.5, COMMIT_SECONDS = 5;
+static const double CHECKPOINT_SECONDS = 60, CHECKPOINT_SHARE = 0.05;
 enum { FLUSH_BYTES = 1 << 16 };
 
+static bool has_files(const Recorder *recorder) { return !peers_rank(recorder->peers); }
+
+static bool agree(const Recorder *recorder, bool well, Error *error) {
+    return peers_agree(recorder->peers, well, error);
+}
+
+static bool seal(Recorder *recorder, const Inputs *inputs, Error *error) {
+    Bookmark *at = &recorder->at;
+    if (!(at->seals = ARENA_NEW(&recorder->arena, Seal, inputs->count))) return fail_no_memory(error);
+    for (const Input *input = inputs->files; input < inputs->files + inputs->count; input++) {
+        at->seals[at->seal_count] = (Seal){arena_copy(&recorder->arena, input->name), input_checksum(input)};
+        if (!at->seals[at->seal_count++].name) return fail_no_memory(error);
+    }
+    return true;
+}
+
 bool recorder_create(Recorder *recorder, const char *path, const ThrongScenario *scenario, bool force, Error *error) {
-    static const char *const OUTPUTS[] = {SUMMARY_FILE, MEASURES_FILE, TRAJECTORY_FILE, LOG_FILE, NULL};
+    static const char *const OUTPUTS[] = {SUMMARY_FILE, MEASURES_FILE,   TRAJECTORY_FILE,
+                                          LOG_FILE,     CHECKPOINT_FILE, NULL};
     Arena arena = {0};
     Inputs inputs;
-    bool done = inputs_gather(scenario, &arena, &inputs, error) &&
-                inputs_store(&inputs, &recorder->directory, path, DIRECTORY_RUN, OUTPUTS, force, error);
+    bool done = !has_files(recorder) ||
+                (inputs_gather(scenario, &arena, &inputs, error) && seal(recorder, &inputs, error) &&
+                 inputs_store(&inputs, &recorder->directory, path, DIRECTORY_RUN, OUTPUTS, force, error));
     arena_free(&arena);
-    return done;
+    return agree(recorder, done, error);
 }
 
 /* The least of 1, 2, 5, 10, 20... that cuts `steps` into at most `count` periods. */
@@ -37,11 +57,11 @@ static bool default_frame_period(Recorder *recorder, int64_t steps, int64_t *per
     Arena arena = {0};
     FrameView frame;
     bool done = inspect_frame(recorder->world, false, &arena, &frame, error);
-    double size = done ? trajectory_frame_size(&recorder->scene, &frame) : 1;
+    double size = done ? trajectory_frame_size(&recorder->scene, &frame, recorder->peers) : 1;
     arena_free(&arena);
     double frames = floor(TRAJECTORY_BYTES / size);
     *period = frames < 2 ? 0 : round_period(steps, fmin(frames - 1, MOST_FRAMES));
-    if (!*period)
+    if (!*period && has_files(recorder))
         console_warn("one frame takes %.0f MB, so none is recorded unless you set `record.frames`", size / 1e6);
     return done;
 }
@@ -58,8 +78,8 @@ static bool add_row(Recorder *recorder, Error *error) {
     RunInfo run = inspect_run(recorder->world);
     Text *out = &recorder->measures.pending;
     size_t start = out->length;
-    recorder->last_row = throng_world_steps(recorder->world);
-    table_add_integer(out, recorder->last_row);
+    recorder->at.last_row = throng_world_steps(recorder->world);
+    table_add_integer(out, recorder->at.last_row);
     text_printf(out, "%.15g,", throng_world_time(recorder->world)); /* 0.3, not 3 times 0.1 */
     for (int i = 0; i < run.measure_count; i++) {
         double value;
@@ -72,48 +92,88 @@ static bool add_row(Recorder *recorder, Error *error) {
 }
 
 static bool add_frame(Recorder *recorder, Error *error) {
+    recorder->at.last_frame = throng_world_steps(recorder->world);
+    if (recorder->at.last_frame < recorder->frames_from) return true;
     Arena arena = {0};
     FrameView frame;
     bool done = inspect_frame(recorder->world, true, &arena, &frame, error) &&
-                (recorder->trajectory ? trajectory_append(recorder->trajectory, &frame, error)
-                                      : trajectory_create(directory_file(&recorder->directory, TRAJECTORY_FILE),
-                                                          &recorder->scene, &frame, &recorder->trajectory, error));
+                trajectory_append(recorder->trajectory, &frame, error);
     arena_free(&arena);
-    recorder->last_frame = throng_world_steps(recorder->world);
-    recorder->frame_count++;
     return done;
 }
 
 static bool add_what_is_due(Recorder *recorder, bool is_last, Error *error) {
     int64_t step = throng_world_steps(recorder->world);
-    Periods periods = recorder->periods;
-    bool row = periods.measures && step > recorder->last_row && (is_last || step % periods.measures == 0);
-    bool frame = periods.frames && step > recorder->last_frame && (is_last || step % periods.frames == 0);
+    Periods periods = recorder->at.periods;
+    bool row = periods.measures && step > recorder->at.last_row && (is_last || step % periods.measures == 0);
+    bool frame = periods.frames && step > recorder->at.last_frame && (is_last || step % periods.frames == 0);
     return (!row || add_row(recorder, error)) && (!frame || add_frame(recorder, error));
 }
 
-static bool open_measures(Recorder *recorder, Error *error) {
+static bool open_files(Recorder *recorder, Error *error) {
+    Directory *directory = &recorder->directory;
+    const char *trajectory = has_files(recorder) ? directory_file(directory, TRAJECTORY_FILE) : "";
+    recorder->checkpoint_path = has_files(recorder) ? directory_file(directory, CHECKPOINT_FILE) : "";
+    recorder->frames_found = peers_total(recorder->peers, recorder->frames_found);
+    recorder->frames_from = (int64_t)peers_total(recorder->peers, (uint64_t)recorder->frames_from);
+    if (!(recorder->trajectory =
+              trajectory_open(trajectory, &recorder->scene, recorder->frames_found, recorder->peers)))
+        return fail_no_memory(error);
+    bool done =
+        !has_files(recorder) ||
+        (line_file_open(&recorder->log, directory_file(directory, LOG_FILE), recorder->at.log, error) &&
+         (!recorder->at.periods.measures ||
+          line_file_open(&recorder->measures, directory_file(directory, MEASURES_FILE), recorder->at.measures, error)));
+    return agree(recorder, done, error);
+}
+
+static void add_header(Recorder *recorder) {
     RunInfo run = inspect_run(recorder->world);
     Text *out = &recorder->measures.pending;
     text_add(out, "step,time,");
     for (int i = 0; i < run.measure_count; i++) table_add_text(out, run.measures[i]);
     table_end_row(out);
-    return line_file_open(&recorder->measures, directory_file(&recorder->directory, MEASURES_FILE), (Extent){0}, error);
+}
+
+static bool watch(Recorder *recorder, ThrongWorld *world, Periods *periods, Error *error) {
+    recorder->world = world;
+    recorder->checkpoint_period = inspect_run(world).record.checkpoint;
+    recorder->checkpoint_due = console_clock() + CHECKPOINT_SECONDS;
+    Error why;
+    if (recorder->checkpoint_period && !inspect_can_save(world, &why)) {
+        console_warn("%s", why.message);
+        recorder->checkpoint_period = 0;
+    }
+    return inspect_scene(world, &recorder->arena, &recorder->scene, error) && choose_periods(recorder, periods, error);
 }
 
 bool recorder_begin(Recorder *recorder, ThrongWorld *world, Error *error) {
-    recorder->world = world;
-    recorder->last_row = recorder->last_frame = -1;
-    return inspect_scene(world, &recorder->arena, &recorder->scene, error) &&
-           choose_periods(recorder, &recorder->periods, error) &&
-           line_file_open(&recorder->log, directory_file(&recorder->directory, LOG_FILE), (Extent){0}, error) &&
-           (!recorder->periods.measures || open_measures(recorder, error)) && add_what_is_due(recorder, false, error) &&
-           recorder_sync(recorder, error);
+    recorder->at.last_row = recorder->at.last_frame = recorder->last_checkpoint = -1;
+    if (!watch(recorder, world, &recorder->at.periods, error) || !open_files(recorder, error)) return false;
+    if (recorder->at.periods.measures) add_header(recorder);
+    return agree(recorder, add_what_is_due(recorder, false, error) && recorder_sync(recorder, error), error);
 }
 
-static bool flush(Recorder *recorder, Error *error) {
-    recorder->flushed_at = console_clock();
-    return line_file_flush(&recorder->measures, error) && line_file_flush(&recorder->log, error);
+static bool verify_files(Recorder *recorder, Error *error) {
+    Directory *directory = &recorder->directory;
+    if (!file_verify(directory_file(directory, MEASURES_FILE), recorder->at.measures, error) ||
+        !file_verify(directory_file(directory, LOG_FILE), recorder->at.log, error) ||
+        (recorder->at.periods.frames && !recorder_rewind_frames(recorder, error)))
+        return false;
+    unlink(directory_file(directory, SUMMARY_FILE));
+    return true;
+}
+
+bool recorder_continue(Recorder *recorder, ThrongWorld *world, Error *error) {
+    Periods suited, *periods = &recorder->at.periods;
+    recorder->last_checkpoint = throng_world_steps(world);
+    if (!watch(recorder, world, &suited, error) ||
+        !agree(recorder, !has_files(recorder) || verify_files(recorder, error), error))
+        return false;
+    /* A run that is made much longer is recorded less often from here on. */
+    if (suited.measures > periods->measures && periods->measures) periods->measures = suited.measures;
+    if (suited.frames > periods->frames && periods->frames) periods->frames = suited.frames;
+    return open_files(recorder, error);
 }
 
 static bool commit(Recorder *recorder, Error *error) {
@@ -122,22 +182,48 @@ static bool commit(Recorder *recorder, Error *error) {
     return done;
 }
 
-bool recorder_step(Recorder *recorder, Error *error) {
-    if (!add_what_is_due(recorder, false, error)) return false;
-    double now = console_clock();
-    bool is_full = recorder->measures.pending.length + recorder->log.pending.length > FLUSH_BYTES;
-    if ((is_full || now - recorder->flushed_at > FLUSH_SECONDS) && !flush(recorder, error)) return false;
+bool recorder_sync(Recorder *recorder, Error *error) {
+    return (!recorder->measures.path || line_file_sync(&recorder->measures, error)) &&
+           (!recorder->log.path || line_file_sync(&recorder->log, error)) && commit(recorder, error);
+}
+
+/* The files go to disk first, so that they always hold what the checkpoint says they do. */
+static bool checkpoint(Recorder *recorder, Error *error) {
+    double start = console_clock();
+    if (!agree(recorder, recorder_sync(recorder, error), error)) return false;
+    recorder->at.measures = recorder->measures.written;
+    recorder->at.log = recorder->log.written;
+    recorder->last_checkpoint = throng_world_steps(recorder->world);
+    bool done = checkpoint_write(recorder->checkpoint_path, &recorder->at, recorder->world, recorder->peers, error);
+    recorder->checkpoint_due = console_clock() + fmax(CHECKPOINT_SECONDS, (console_clock() - start) / CHECKPOINT_SHARE);
+    return agree(recorder, done, error);
+}
+
+static bool keep_up(Recorder *recorder, double now, Error *error) {
+    if (!has_files(recorder)) return text_truncate(&recorder->measures.pending, 0), true;
+    if (recorder->measures.pending.length + recorder->log.pending.length > FLUSH_BYTES ||
+        now - recorder->flushed_at > FLUSH_SECONDS) {
+        recorder->flushed_at = now;
+        if (!line_file_flush(&recorder->measures, error) || !line_file_flush(&recorder->log, error)) return false;
+    }
     return now - recorder->committed_at < COMMIT_SECONDS || commit(recorder, error);
+}
+
+bool recorder_step(Recorder *recorder, Error *error) {
+    double now = console_clock();
+    if (!agree(recorder, add_what_is_due(recorder, false, error) && keep_up(recorder, now, error), error)) return false;
+    int64_t period = recorder->checkpoint_period;
+    bool is_due = period < 0 ? peers_total(recorder->peers, now > recorder->checkpoint_due)
+                             : period && throng_world_steps(recorder->world) % period == 0;
+    return !is_due || checkpoint(recorder, error);
 }
 
 bool recorder_end(Recorder *recorder, Error *error) {
     bool is_over = throng_world_progress(recorder->world) != THRONG_RUNNING;
-    return add_what_is_due(recorder, is_over, error) && recorder_sync(recorder, error);
-}
-
-bool recorder_sync(Recorder *recorder, Error *error) {
-    return (!recorder->measures.path || line_file_sync(&recorder->measures, error)) &&
-           (!recorder->log.path || line_file_sync(&recorder->log, error)) && commit(recorder, error);
+    /* The closing row and frame come after the checkpoint: a longer run would not have them. */
+    bool is_saved = !recorder->checkpoint_period || recorder->last_checkpoint == throng_world_steps(recorder->world);
+    return (is_saved || checkpoint(recorder, error)) &&
+           agree(recorder, add_what_is_due(recorder, is_over, error) && recorder_sync(recorder, error), error);
 }
 
 void recorder_close(Recorder *recorder) {

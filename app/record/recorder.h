@@ -1,30 +1,30 @@
-/* Writes a run directory while a world runs. Start from a zeroed Recorder, and close it whatever happens. */
+/* Writes a run directory while a world runs. Start from a zeroed Recorder, and close it whatever happens.
+ *
+ * With `peers`, every rank makes the same calls and gets the same results, but only rank 0 has the files open. */
 #pragma once
 
-#include "record/durable.h"
-#include "record/inputs.h"
+#include "record/checkpoint.h"
 #include "record/trajectory_writer.h"
 
 #define LOG_FILE "log.txt"
 #define MEASURES_FILE "measures.csv"
 #define SUMMARY_FILE "summary.json"
 
-/* In steps; 0 is never. */
-typedef struct Periods {
-    int64_t measures, frames;
-} Periods;
-
 typedef struct Recorder {
+    const Peers *peers;
     Directory directory;
     Arena arena;
     LineFile measures, log; /* scripts' lines may be added to `log.pending` before the directory exists */
+    const char *checkpoint_path;
     ThrongWorld *world;
     SceneView scene;
     TrajectoryWriter *trajectory;
-    Periods periods;
-    int64_t last_row, last_frame; /* their steps */
-    size_t frame_count;
-    double flushed_at, committed_at; /* by console_clock */
+    Bookmark at;
+    size_t frames_found;                             /* in the trajectory, when the run was resumed */
+    int64_t frames_from;                             /* the step after the last of those */
+    int64_t checkpoint_period;                       /* 0 is never, and -1 goes by the clock */
+    int64_t last_checkpoint;                         /* its step */
+    double flushed_at, committed_at, checkpoint_due; /* by console_clock */
 } Recorder;
 
 /* Takes the directory and puts the scenario in it. */
@@ -33,13 +33,21 @@ bool recorder_create(Recorder *recorder, const char *path, const ThrongScenario 
 /* Records the start of a world, which must outlive the recorder. */
 bool recorder_begin(Recorder *recorder, ThrongWorld *world, Error *error);
 
+/* Instead of those two: goes on recording a resumed world, once `directory` is open and `at` is the checkpoint's. */
+bool recorder_continue(Recorder *recorder, ThrongWorld *world, Error *error);
+
 /* After each step: records what is due. */
 bool recorder_step(Recorder *recorder, Error *error);
 
-/* After the last step. A run that is over gets a last row and frame, whatever the periods. */
+/* After the last step: a checkpoint, and for a run that is over a last row and frame, whatever the periods. */
 bool recorder_end(Recorder *recorder, Error *error);
 
-/* Puts all that was recorded on disk. */
+/* Puts all that was recorded on disk. This one needs no other rank. */
 bool recorder_sync(Recorder *recorder, Error *error);
 
 void recorder_close(Recorder *recorder);
+
+/* ---- rewind.c ---- */
+
+/* Leaves in the trajectory only frames that the resumed run would write too, and counts them. */
+bool recorder_rewind_frames(Recorder *recorder, Error *error);

@@ -152,7 +152,7 @@ bool safe_file_open(SafeFile *file, const char *path, bool create) {
     file->disk = disk;
     /* Whatever an earlier writer left beyond the end is free space. */
     if (disk && !create) file->disk->committed = file->disk->allocated;
-    errno = cause;
+    file->failure_to_open = disk ? 0 : cause;
     return disk != NULL;
 }
 
@@ -189,7 +189,7 @@ bool safe_file_commit(SafeFile *file) {
     return true;
 }
 
-int safe_file_failure(const SafeFile *file) { return file->disk->failure; }
+int safe_file_failure(const SafeFile *file) { return file->disk ? file->disk->failure : file->failure_to_open; }
 
 void safe_file_close(SafeFile *file) {
     if (!file->disk) return;

@@ -12,6 +12,7 @@
 typedef struct SafeFile {
     hid_t id;
     struct Disk *disk; /* NULL while closed */
+    int failure_to_open;
 } SafeFile;
 
 /* Creates the file, or opens it to append. */

@@ -84,9 +84,9 @@ bool dataset_extent(hid_t dataset, hsize_t extent[3]) {
     return valid;
 }
 
-static bool transfer(const Series *series, size_t frame, size_t rows, const void *in, void *out) {
+static bool transfer(const Series *series, size_t frame, size_t first_row, size_t rows, const void *in, void *out) {
     if (!rows) return true;
-    hsize_t start[3] = {frame}, count[3] = {1, rows, series->width ? series->width : 1};
+    hsize_t start[3] = {frame, first_row}, count[3] = {1, rows, series->width ? series->width : 1};
     hid_t on_disk = H5Dget_space(series->dataset);
     /* Spaces of one shape let HDF5 copy whole runs rather than map each element to its chunk. */
     hid_t in_memory = H5Screate_simple(H5Sget_simple_extent_ndims(on_disk), count, NULL);
@@ -99,15 +99,15 @@ static bool transfer(const Series *series, size_t frame, size_t rows, const void
     return done;
 }
 
-bool series_write(const Series *series, size_t frame, size_t rows, const void *data) {
+bool series_write(const Series *series, size_t frame, size_t first_row, size_t rows, const void *data) {
     hsize_t extent[3];
     if (!dataset_extent(series->dataset, extent)) return false;
     if (extent[0] <= frame) extent[0] = frame + 1;
-    if (extent[1] < rows) extent[1] = rows;
-    return H5Dset_extent(series->dataset, extent) >= 0 && transfer(series, frame, rows, data, NULL);
+    if (extent[1] < first_row + rows) extent[1] = first_row + rows;
+    return H5Dset_extent(series->dataset, extent) >= 0 && transfer(series, frame, first_row, rows, data, NULL);
 }
 
 bool series_read(const Series *series, size_t frame, size_t rows, void *data) {
     hsize_t extent[3];
-    return !rows || (dataset_extent(series->dataset, extent) && transfer(series, frame, rows, NULL, data));
+    return !rows || (dataset_extent(series->dataset, extent) && transfer(series, frame, 0, rows, NULL, data));
 }

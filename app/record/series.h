@@ -61,5 +61,5 @@ size_t series_row_size(const Series *series);
 bool dataset_extent(hid_t dataset, hsize_t extent[3]);
 
 /* Writing enlarges the dataset as needed. A dataset of one dimension has one value for each frame. */
-bool series_write(const Series *series, size_t frame, size_t rows, const void *data);
+bool series_write(const Series *series, size_t frame, size_t first_row, size_t rows, const void *data);
 bool series_read(const Series *series, size_t frame, size_t rows, void *data);

@@ -48,6 +48,7 @@ struct Stage {
 
     bool resuming;      /* the state will come from a checkpoint */
     const Peers *peers; /* NULL unless this is one slab of a world; known from `attach` on */
+    struct Halo *halo;
 };
 
 #define FOR_GROUPS(group, stage)                                                                                       \

@@ -8,9 +8,11 @@ Cloud cloud_of(const Measure *measure) {
     const Group *group = measure->group;
     size_t size = group ? group->count : measure->target->count;
     Cloud cloud = {measure->stage, &measure->stage->space.box, group, measure->target, NULL, size, size};
-    if (!group || !group->fault_column || group->measure_failed) return cloud;
-    cloud.left_out = group_words(group, group->fault_column);
-    for (size_t i = 0; i < size; i++) cloud.count -= cloud.left_out[i] != 0;
+    if (!group) return cloud;
+    if (group->fault_column && !group->measure_failed) cloud.left_out = group_words(group, group->fault_column);
+    for (size_t i = 0; cloud.left_out && i < size; i++) cloud.count -= cloud.left_out[i] != 0;
+    cloud.peers = measure->stage->peers;
+    cloud.count = peers_total(cloud.peers, cloud.count);
     return cloud;
 }
 
@@ -52,6 +54,7 @@ void cloud_means(const Cloud *cloud, Terms *terms, const void *context, int coun
     parallel_for(threads, cloud->size, GRAIN, sum_range, &(Summing){cloud, terms, context, count, sums});
     for (int t = 0; t < count; t++) {
         for (int worker = 1; worker < threads; worker++) exact_sum_merge(&sums[0][t], &sums[worker][t]);
+        peers_add(cloud->peers, (uint64_t *)&sums[0][t], sizeof(ExactSum) / sizeof(uint64_t));
         means[t] = cloud->count ? exact_sum_value(&sums[0][t]) / (double)cloud->count : NAN;
     }
 }
@@ -90,7 +93,7 @@ void cloud_mean_velocity(const Cloud *cloud, double velocity[3]) {
 }
 
 static bool copy_to_group(const Cloud *cloud, Group *copy) {
-    if (!group_reserve(copy, cloud->count)) return false;
+    if (!group_reserve(copy, cloud->size)) return false;
     for (size_t point = 0; point < cloud->size; point++) {
         if (!cloud_has(cloud, point)) continue;
         double position[3];
@@ -107,7 +110,8 @@ static bool copy_to_group(const Cloud *cloud, Group *copy) {
 bool cloud_sorted(const Measure *measure, float radius, Group *scratch, Cloud *sorted, Error *error) {
     Cloud cloud = cloud_of(measure);
     Group *group = measure->group;
-    if (!group || cloud.count < cloud.size || group->index.cell < radius / 3 || group->index.cell > radius * 3) {
+    bool leaves_out = cloud.peers ? cloud.left_out != NULL : cloud.count < cloud.size;
+    if (!group || leaves_out || group->index.cell < radius / 3 || group->index.cell > radius * 3) {
         group = scratch;
         group_init(group, measure->stage, "", (Location){0});
         cell_index_set_cell(&group->index, radius);

@@ -10,10 +10,18 @@ typedef struct Cloud {
     const Target *target;
     const uint32_t *left_out; /* non-zero for a failed agent that does not count; may be NULL */
     size_t size;              /* with those */
-    size_t count;             /* without */
+    size_t count;             /* without, in the whole world */
+    const Peers *peers;       /* who hold the rest of it; NULL if it is all here */
 } Cloud;
 
 Cloud cloud_of(const Measure *measure);
+
+/* A measure's `lacks`, for one that must see all of a group at once. */
+static inline const char *lacks_whole_group(const Measure *measure) {
+    return measure->group && measure->stage->peers
+               ? "the whole group in one process: it cannot be split over MPI ranks yet"
+               : NULL;
+}
 
 static inline bool cloud_has(const Cloud *cloud, size_t point) { return !cloud->left_out || !cloud->left_out[point]; }
 

@@ -67,6 +67,7 @@ static bool largest_cluster(const Measure *measure, double *value, Error *error)
 }
 
 static const char *lacks_link(const Measure *measure) {
+    if (lacks_whole_group(measure)) return lacks_whole_group(measure);
     return measure->group && !isnan(measure->group->link_distance) ? NULL
                                                                    : "a group with a `sight` or a `link_distance`";
 }

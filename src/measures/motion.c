@@ -12,6 +12,7 @@ static bool failed(const Measure *measure, double *value, Error *error) {
     (void)error;
     *value = 0;
     for (size_t i = 0; measure->group && i < measure->group->count; i++) *value += group_faults(measure->group, i) != 0;
+    *value = (double)peers_total(measure->stage->peers, (uint64_t)*value);
     return true;
 }
 

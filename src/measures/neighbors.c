@@ -1,4 +1,5 @@
 /* Measures of each agent's surroundings. */
+#include "agents/halo.h"
 #include "agents/tile.h"
 #include "base/parallel.h"
 #include "measures/cloud.h"
@@ -26,7 +27,8 @@ static void count_tiles(void *context, size_t begin, size_t end, int worker) {
         Tile tile = {counting->group, begin, end - begin < TILE_AGENTS ? (int)(end - begin) : TILE_AGENTS,
                      .sums = sums.row};
         sum_neighbors[counting->group->stage->simd](&tile, counting->watch);
-        for (int i = 0; i < tile.count; i++) total += sums.counts[i];
+        for (int i = 0; i < tile.count; i++)
+            if (halo_is_own(counting->group->stage, counting->group->position, begin + i)) total += sums.counts[i];
     }
     counting->total += total;
 }
@@ -35,12 +37,15 @@ static bool neighbors(const Measure *measure, double *value, Error *error) {
     const Request request = {WANT(SUM_COUNT), (float)measure->group->sight, .view_cosine = -2}, *first = &request;
     Group scratch = {0};
     Cloud cloud;
+    size_t count = cloud_of(measure).count;
+    if (!halo_balance(measure->stage, error) || !halo_gather(measure->group, request.radius, error)) return false;
     bool sorted = cloud_sorted(measure, request.radius, &scratch, &cloud, error);
     if (sorted) {
         Counting counting = {cloud.group, &(Watch){cloud.group, &first, 1}};
         parallel_for(cloud.stage->threads, cloud.count, 8 * TILE_AGENTS, count_tiles, &counting);
-        *value = cloud.count ? (double)counting.total / (double)cloud.count : NAN;
+        *value = count ? (double)peers_total(measure->stage->peers, counting.total) / (double)count : NAN;
     }
+    halo_drop(measure->group, measure->group->position);
     group_free(&scratch);
     return sorted;
 }
@@ -165,9 +170,10 @@ static bool forms_lattices(const Measure *measure) {
 const MeasureKind neighbor_measures[] = {
     {"neighbors", "The mean number of its own group within an agent's `sight`.", neighbors, measure_always_suits,
      lacks_sight},
-    {"spacing", "The mean distance to the nearest agent.", spacing, forms_lattices},
-    {"psi4", "The mean of |mean of exp(4 i bearing) over the 4 nearest|: 1 in a square lattice.", psi4, forms_lattices},
+    {"spacing", "The mean distance to the nearest agent.", spacing, forms_lattices, lacks_whole_group},
+    {"psi4", "The mean of |mean of exp(4 i bearing) over the 4 nearest|: 1 in a square lattice.", psi4, forms_lattices,
+     lacks_whole_group},
     {"psi6", "The mean of |mean of exp(6 i bearing) over the 6 nearest|: 1 in a hexagonal lattice.", psi6,
-     forms_lattices},
+     forms_lattices, lacks_whole_group},
     {0},
 };

@@ -64,6 +64,9 @@ static double span_along(const Cloud *cloud, int axis, Interval *bins, size_t bi
         if (all.low <= all.high) widest_gap = fmax(widest_gap, bin->low - all.high);
         all = (Interval){fmin(all.low, bin->low), bin->high};
     }
+    double ends[2] = {all.low, -all.high};
+    peers_least(cloud->peers, ends, 2);
+    all = (Interval){ends[0], -ends[1]};
     return wraps ? fmin(all.high - all.low, size - widest_gap) : all.high - all.low;
 }
 
@@ -79,6 +82,7 @@ static bool box_ratio(const Measure *measure, double *value, Error *error) {
 }
 
 static const char *lacks_size(const Measure *measure) {
+    if (measure->stage->space.box.edges == EDGES_WRAP) return lacks_whole_group(measure);
     return measure->stage->space.box.has_size ? NULL : "a `world.size`";
 }
 

@@ -1,6 +1,7 @@
 /* A scenario is a settings tree that has not been judged yet. */
 #pragma once
 
+#include "base/peers.h"
 #include "scenario/schema.h"
 #include "settings/value.h"
 
@@ -8,6 +9,7 @@ struct ThrongScenario {
     Memory memory;
     Log log;
     FileAccess access;
+    const Peers *peers;
     Arena arena;
     const char *file; /* other files are found beside it */
     Node *root;

@@ -1,4 +1,5 @@
 /* From a scenario to a world, and its end. */
+#include "agents/halo.h"
 #include "base/parallel.h"
 #include "measures/measures.h"
 #include "world/world.h"
@@ -109,7 +110,8 @@ bool world_configure(ThrongWorld *world, Error *error) {
     read_group_settings(world);
     FOR_COMPONENTS (component, stage)
         if (component->kind->configure && !component->kind->configure(component, error)) return false;
-    return targets_configure(world, error) && requests_plan(stage, error) && world_plan_workers(world, error);
+    return split_check(world, error) && targets_configure(world, error) && requests_plan(stage, error) &&
+           world_plan_workers(world, error);
 }
 
 static bool attach_components(ThrongWorld *world, Error *error) {
@@ -176,6 +178,7 @@ ThrongWorld *world_build(const ThrongScenario *scenario, const ThrongOptions *op
                            host.threads ? host.threads : parallel_default_threads(),
                            {&world->memory},
                            {&world->memory}};
+    world->stage.peers = scenario->peers;
     if (build(world, scenario, error)) return world;
     throng_world_destroy(world);
     return NULL;
@@ -210,6 +213,7 @@ void throng_world_destroy(ThrongWorld *world) {
     }
     if (world->settings) events_free(world);
     changes_free(world);
+    halo_free(stage);
     contacts_free(&world->contacts);
     arena_free(&stage->plan);
     arena_free(&stage->arena);

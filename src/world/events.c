@@ -97,6 +97,22 @@ static int compare_lots(const void *a, const void *b) {
 /* Depends on the seed, the event and the id alone, so variants of a scenario lose the same agents. */
 static uint64_t lot_of(RandomKey key, uint32_t id) { return (uint64_t)random_block(key, 0, id, 0).word[0] << 32 | id; }
 
+/* The highest lot of the `wanted` lowest in the whole world, found a bit at a time. `lots` are this slab's, sorted. */
+static uint64_t last_lot_chosen(const Peers *peers, const uint64_t *lots, size_t count, size_t wanted) {
+    uint64_t last = 0;
+    size_t below = 0;
+    for (uint64_t bit = 1ULL << 63; bit; bit >>= 1) {
+        size_t low = below, high = count;
+        while (low < high)
+            if (lots[(low + high) / 2] < (last | bit))
+                low = (low + high) / 2 + 1;
+            else
+                high = (low + high) / 2;
+        if (peers_total(peers, low) < wanted) last |= bit, below = low;
+    }
+    return last;
+}
+
 static bool choose_by_lot(const Group *group, const Part *action, uint32_t faults, bool *chosen, Error *error) {
     const Selection *selection = action->config;
     RandomKey key = random_key(group->stage->seed, selection->purpose);
@@ -106,10 +122,11 @@ static bool choose_by_lot(const Group *group, const Part *action, uint32_t fault
     for (size_t i = 0; i < group->count; i++)
         if ((chosen[i] = !faults || (faults & ~group_faults(group, i)))) lots[eligible++] = lot_of(key, group->id[i]);
     qsort(lots, eligible, sizeof *lots, compare_lots);
-    size_t wanted =
-        selection->count != UNSET ? (size_t)selection->count : (size_t)round(selection->share * (double)eligible);
-    for (size_t i = 0; wanted < eligible && i < group->count; i++)
-        chosen[i] &= lot_of(key, group->id[i]) < lots[wanted];
+    const Peers *peers = group->stage->peers;
+    size_t wanted = selection->count != UNSET ? (size_t)selection->count
+                                              : (size_t)round(selection->share * (double)peers_total(peers, eligible));
+    uint64_t last = last_lot_chosen(peers, lots, eligible, wanted);
+    for (size_t i = 0; i < group->count; i++) chosen[i] &= wanted && lot_of(key, group->id[i]) <= last;
     memory_free(group->stage->memory, lots);
     return true;
 }
@@ -120,9 +137,8 @@ static bool choose_by_id(const Group *group, const Node *ids, bool *chosen, Erro
         if (!read_id(group->stage, item, &id, error)) return false;
         size_t i = 0;
         while (i < group->count && group->id[i] != id) i++;
-        if (i < group->count)
-            chosen[i] = true;
-        else
+        if (i < group->count) chosen[i] = true;
+        if (!peers_total(group->stage->peers, i < group->count))
             warn_at(&group->stage->log, item->at, "`%s` has no agent %u now", group->name, id);
     }
     return true;
@@ -168,6 +184,7 @@ bool events_fire(ThrongWorld *world, Error *error) {
         if (event->when && !formula_evaluate(event->when, moment_now(&world->stage), &due, error)) return false;
         event->fired = expression_is_true(due);
         if (event->fired && !fire(world, settings, error)) return false;
+        if (event->fired) split_count_agents(world);
     }
     return true;
 }

@@ -5,8 +5,10 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/peers.h"
 #include "base/text.h"
 #include "base/view.h"
+#include "world/snapshot.h"
 
 /* ---- Scenarios ---- */
 
@@ -14,6 +16,10 @@
 bool inspect_load_scenario(const char *path, const ThrongOptions *options, FileAccess access, ThrongScenario **scenario,
                            Error *error);
 void inspect_set_file_access(ThrongScenario *scenario, FileAccess access);
+
+/* Makes its worlds one process's slab of a world. Creating, stepping, measuring and taking the digest are then done
+ * by all the processes together; a frame and a save hold this slab alone. */
+void inspect_set_peers(ThrongScenario *scenario, const Peers *peers);
 
 bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error);
 
@@ -86,6 +92,10 @@ typedef struct RunInfo {
 } RunInfo;
 
 RunInfo inspect_run(const ThrongWorld *world);
+
+/* The same for a world that is only checked, at no cost in agents: it has none. */
+bool inspect_outline(const ThrongScenario *scenario, const ThrongOptions *options, Arena *arena, RunInfo *run,
+                     Error *error);
 
 /* Ends a run: scripts' `destroy` functions are called. */
 bool inspect_finish(ThrongWorld *world, Error *error);

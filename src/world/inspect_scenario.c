@@ -15,6 +15,8 @@ bool inspect_load_scenario(const char *path, const ThrongOptions *options, FileA
 
 void inspect_set_file_access(ThrongScenario *scenario, FileAccess access) { scenario->access = access; }
 
+void inspect_set_peers(ThrongScenario *scenario, const Peers *peers) { scenario->peers = peers; }
+
 static ThrongOptions options_of(const ThrongScenario *scenario) {
     return (ThrongOptions){sizeof(ThrongOptions), 1, .reallocate = scenario->memory.reallocate,
                            .context = scenario->memory.context};

@@ -20,6 +20,7 @@ RunInfo inspect_run(const ThrongWorld *world) {
                     .measures = world->measure_names,
                     .measure_count = world->measure_count};
     FOR_GROUPS (group, stage) info.agents += group_size(group);
+    if (stage->peers) info.agents = world->split_agents;
     return info;
 }
 

@@ -18,7 +18,7 @@ bool world_check_memory(const ThrongWorld *world, Error *error) {
     FOR_GROUPS (group, &world->stage) {
         if (group->body->kind->on_lattice) continue;
         int64_t count = group_settings(world, group)->count;
-        needed += (double)count * bytes_per_agent(group);
+        needed += (double)peers_share(world->stage.peers, 1, (uint64_t)count) * bytes_per_agent(group);
         if (needed > SURELY_FITS && needed > (double)memory_limit())
             return fail_at(error, part_at(group_settings(world, group)->start.owner, "count"),
                            "%" PRId64 " agents need about %.1f GB of memory, and there is %.1f GB", count, needed / 1e9,
@@ -29,7 +29,7 @@ bool world_check_memory(const ThrongWorld *world, Error *error) {
 
 bool world_add_agents(const Start *start, Group *group, size_t count, Error *error) {
     size_t first = group->count;
-    if (!start_place(start, group, count, error)) return false;
+    if (!peers_agree(group->stage->peers, start_place(start, group, count, error), error)) return false;
     FOR_COMPONENTS (component, group->stage)
         if (component->group == group && component->kind->welcome && !component->kind->welcome(component, first, error))
             return false;
@@ -73,5 +73,6 @@ bool world_populate(ThrongWorld *world, Error *error) {
     if (!targets_update(world, error)) return false;
     FOR_COMPONENTS (component, stage)
         if (component->kind->ready && !component->kind->ready(component, error)) return false;
+    split_count_agents(world);
     return world_update_progress(world, error);
 }

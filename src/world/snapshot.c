@@ -206,6 +206,7 @@ static bool restore(ThrongWorld *world, Snapshot snapshot, Error *error) {
         if (!restore_slab(&restoring, get_block(&snapshot.bytes))) return false;
     while (snapshot.bytes.left);
     stage->resuming = false;
+    split_count_agents(world);
     if (strcmp(restoring.release, THRONG_VERSION) != 0)
         warn_at(&stage->log, restoring.at,
                 "release %s wrote this; the run goes on, but may differ from one made by either release alone",

@@ -1,4 +1,5 @@
 /* Taking a group through its neighbour pass, its behaviours and its body, a tile at a time. */
+#include "agents/halo.h"
 #include "base/parallel.h"
 #include "world/world.h"
 
@@ -69,6 +70,7 @@ static void note_blowup(const Tile *tile, Blowup *blowup) {
                       magnitude(group->next_velocity, tile->begin + at, dimensions);
         uint32_t id = group->id[tile->begin + at];
         if (total <= LARGEST_STATE || ((blowup->culprit || first >= 0) && id > blowup->id)) continue;
+        if (group->needs_sorting && !halo_is_own(group->stage, group->position, tile->begin + at)) continue;
         first = at, blowup->id = id;
     }
     if (first >= 0) blowup->culprit = find_culprit(tile, first);

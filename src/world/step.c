@@ -13,6 +13,7 @@ bool world_update_progress(ThrongWorld *world, Error *error) {
 }
 
 static bool sense(Stage *stage, Error *error) {
+    if (!split_gather(stage, error)) return false;
     FOR_GROUPS (group, stage)
         if (group->needs_sorting && !group_sort(group, error)) return false;
     FOR_COMPONENTS (component, stage)
@@ -25,8 +26,9 @@ static bool sense(Stage *stage, Error *error) {
 static bool steer_and_move(ThrongWorld *world, Error *error) {
     Stage *stage = &world->stage;
     FOR_GROUPS (group, stage)
-        if (group->count && !world_steer_group(world, group, error)) return false;
+        if (!peers_agree(stage->peers, !group->count || world_steer_group(world, group, error), error)) return false;
     FOR_GROUPS (group, stage) group_commit_motion(group);
+    split_drop(stage);
     stage->step++;
     stage->time = world->clock_time + (double)(stage->step - world->clock_step) * stage->dt;
     return true;
@@ -57,11 +59,11 @@ int64_t throng_world_steps(const ThrongWorld *world) { return world->stage.step;
 double throng_world_time(const ThrongWorld *world) { return world->stage.time; }
 
 uint64_t throng_world_digest(const ThrongWorld *world) {
-    uint64_t digest = hash_add(0, (uint64_t)world->stage.step);
+    uint64_t digest = 0;
     FOR_GROUPS (group, &world->stage) digest += group_digest(group);
     FOR_COMPONENTS (component, &world->stage)
         if (component->kind->digest) digest += component->kind->digest(component);
-    return digest;
+    return hash_add(0, (uint64_t)world->stage.step) + peers_total(world->stage.peers, digest);
 }
 
 ThrongStatus throng_world_measure(ThrongWorld *world, const char *name, double *value, ThrongError *error) {

@@ -47,6 +47,7 @@ struct ThrongWorld {
     Worker *workers;
     Contacts contacts;
     ThrongProgress progress;
+    size_t split_agents; /* in all slabs, if it has peers */
 };
 
 static inline GroupSettings *group_settings(const ThrongWorld *world, const Group *group) {
@@ -75,6 +76,18 @@ bool world_plan_workers(ThrongWorld *world, Error *error);
 
 /* Steers a group and writes its next positions and velocities. */
 bool world_steer_group(ThrongWorld *world, const Group *group, Error *error);
+
+/* ---- split.c ---- */
+
+/* Refuses, by name, what cannot be split. */
+bool split_check(const ThrongWorld *world, Error *error);
+
+/* After agents have come or gone. */
+void split_count_agents(ThrongWorld *world);
+
+/* Before sensing, groups get their halos; after moving they lose them. */
+bool split_gather(Stage *stage, Error *error);
+void split_drop(Stage *stage);
 
 /* ---- targets.c ---- */
 

@@ -155,12 +155,11 @@ static int set_up(void **state) {
 
 static bool record(size_t first, size_t end, size_t birds, size_t commit_period, Error *error) {
     Sample sample;
-    TrajectoryWriter *writer;
+    TrajectoryWriter *writer = trajectory_open(path, &SCENE, first, NULL);
     disk.frames_committed = first;
-    bool done = first ? trajectory_continue(path, &SCENE, make_frame(&sample, 0, birds), first, &writer, error)
-                      : trajectory_create(path, &SCENE, make_frame(&sample, 0, birds), &writer, error);
+    bool done = writer;
     for (size_t frame = first; done && frame < end; frame++) {
-        done = !frame || trajectory_append(writer, make_frame(&sample, frame, birds), error);
+        done = trajectory_append(writer, make_frame(&sample, frame, birds), error);
         if (done && (frame % commit_period == 0 || frame + 1 == end) && (done = trajectory_commit(writer, error)))
             disk.frames_committed = frame + 1;
     }

@@ -1,0 +1,156 @@
+#include "cluster/cluster.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int rank, size = 1;
+
+int cluster_rank(void) { return rank; }
+int cluster_size(void) { return size; }
+
+/* Starting MPI takes a good part of a second, so ask the launcher first: Open MPI's, MPICH's, or Slurm's with PMIx. */
+static bool was_launched_with_others(void) {
+    const char *wanted = getenv("THRONG_MPI"), *count = getenv("OMPI_COMM_WORLD_SIZE");
+    if (!count) count = getenv("PMI_SIZE");
+    if (!count && getenv("PMIX_RANK")) count = getenv("SLURM_STEP_NUM_TASKS");
+    return count && strtol(count, NULL, 10) > 1 && !(wanted && !strcmp(wanted, "0"));
+}
+
+#ifdef WITH_MPI
+
+#include <mpi.h>
+#include <stdio.h>
+
+enum { TAG_MESSAGE, TAG_EXCHANGE, TAG_PASS };
+
+static bool joined;
+
+bool cluster_join(Error *error) {
+    if (!was_launched_with_others()) return true;
+    int provided;
+    if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided))
+        return fail(error, THRONG_RUN_FAILED, "cannot start MPI");
+    joined = true;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    return size > 1 ||
+           fail(error, THRONG_BAD_INPUT, "the launcher belongs to another MPI than the one that throng was built with");
+}
+
+void cluster_leave(void) {
+    if (joined) MPI_Finalize();
+}
+
+static _Noreturn void give_up(const char *why) {
+    fprintf(stderr, "error: rank %d: %s\n", rank, why);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    abort();
+}
+
+static int message_size(size_t bytes) {
+    if (bytes > INT_MAX) give_up("a message is larger than 2 GiB; use more ranks");
+    return (int)bytes;
+}
+
+static void resize(Text *message, int length) {
+    if (!RESERVE(message->memory, message->bytes, message->capacity, (size_t)length + 1)) give_up("out of memory");
+    message->length = (size_t)length;
+    message->bytes[length] = '\0';
+}
+
+static void receive(const MPI_Status *status, Text *message) {
+    int length;
+    MPI_Get_count(status, MPI_BYTE, &length);
+    resize(message, length);
+    MPI_Recv(message->bytes, length, MPI_BYTE, status->MPI_SOURCE, status->MPI_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+void cluster_send(int to, const void *bytes, size_t length) {
+    MPI_Send(bytes, message_size(length), MPI_BYTE, to, TAG_MESSAGE, MPI_COMM_WORLD);
+}
+
+bool cluster_receive(int *from, Text *message) {
+    int arrived = 0;
+    MPI_Status status;
+    /* The first probe may only move a message to where the second finds it. */
+    for (int i = 0; joined && i < 2 && !arrived; i++)
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG_MESSAGE, MPI_COMM_WORLD, &arrived, &status);
+    if (!arrived) return false;
+    *from = status.MPI_SOURCE;
+    receive(&status, message);
+    return true;
+}
+
+bool cluster_agree(bool well, Error *error) {
+    if (!joined) return well;
+    int first = well ? size : rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (first < size) MPI_Bcast(error, sizeof *error, MPI_BYTE, first, MPI_COMM_WORLD);
+    return well && first == size;
+}
+
+void cluster_pass(int from, Text *bytes) {
+    MPI_Status status;
+    if (rank == from && bytes->failed) give_up("out of memory");
+    if (rank == from) MPI_Send(bytes->bytes, message_size(bytes->length), MPI_BYTE, 0, TAG_PASS, MPI_COMM_WORLD);
+    if (rank == 0) MPI_Probe(from, TAG_PASS, MPI_COMM_WORLD, &status), receive(&status, bytes);
+}
+
+/* A slab has something to say to few others, so the sizes go first and only then the messages that are not empty. */
+static void exchange(const Text *out, Text *in) {
+    MPI_Request *requests = malloc(2 * (size_t)size * sizeof(MPI_Request));
+    int *lengths = malloc((size_t)size * sizeof *lengths), count = 0;
+    if (!requests || !lengths) give_up("out of memory");
+    for (int r = 0; r < size; r++) {
+        if (out[r].failed) give_up("out of memory");
+        lengths[r] = message_size(out[r].length);
+    }
+    MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT, lengths, 1, MPI_INT, MPI_COMM_WORLD);
+    for (int r = 0; r < size; r++) {
+        resize(&in[r], lengths[r]);
+        if (lengths[r])
+            MPI_Irecv(in[r].bytes, lengths[r], MPI_BYTE, r, TAG_EXCHANGE, MPI_COMM_WORLD, &requests[count++]);
+        if (out[r].length)
+            MPI_Isend(out[r].bytes, (int)out[r].length, MPI_BYTE, r, TAG_EXCHANGE, MPI_COMM_WORLD, &requests[count++]);
+    }
+    MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
+    free(lengths);
+    free(requests);
+}
+
+static void add(uint64_t *values, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, values, message_size(count), MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+}
+
+static void least(double *values, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, values, message_size(count), MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+}
+
+const Peers *cluster_peers(void) {
+    static Peers peers;
+    peers = (Peers){rank, size, exchange, add, least, cluster_agree};
+    return size > 1 ? &peers : NULL;
+}
+
+void cluster_abort(const char *why) {
+    if (joined) give_up(why);
+}
+
+#else
+
+bool cluster_join(Error *error) {
+    return !was_launched_with_others() ||
+           fail(error, THRONG_BAD_INPUT, "this throng was built without MPI; THRONG_MPI=0 lets each process run alone");
+}
+
+void cluster_leave(void) {}
+void cluster_send(int to, const void *bytes, size_t length) { (void)to, (void)bytes, (void)length; }
+bool cluster_receive(int *from, Text *message) { return (void)from, (void)message, false; }
+bool cluster_agree(bool well, Error *error) { return (void)error, well; }
+void cluster_pass(int from, Text *bytes) { (void)from, (void)bytes; }
+const Peers *cluster_peers(void) { return NULL; }
+void cluster_abort(const char *why) { (void)why; }
+
+#endif

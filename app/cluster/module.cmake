@@ -1,0 +1,8 @@
+option(THRONG_MPI "Let mpirun share out sweeps and split worlds, if MPI is installed" ON)
+if(THRONG_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+if(THRONG_MPI AND MPI_C_FOUND)
+  target_link_libraries(throng_app PUBLIC MPI::MPI_C)
+  set_property(SOURCE "${CMAKE_CURRENT_LIST_DIR}/cluster.c" APPEND PROPERTY COMPILE_DEFINITIONS WITH_MPI)
+endif()

@@ -1,0 +1,52 @@
+#include "record/recorder.h"
+#include "record/run_reader.h"
+#include "record/series.h"
+#include "world/inspect.h"
+
+#include <inttypes.h>
+
+/* A run repeats, so frames from after the checkpoint are the ones that it would write again, and can stay. The closing
+ * frame of a run that now goes further cannot, nor can frames beyond a new end. */
+static bool can_keep_all(const Recorder *recorder, const RunReader *reader) {
+    int64_t last = run_reader_step(reader, run_reader_frame_count(reader) - 1),
+            planned = inspect_run(recorder->world).planned_steps;
+    return last == recorder->at.last_frame || last == planned ||
+           (last < planned && last % recorder->at.periods.frames == 0);
+}
+
+/* HDF5 cannot shrink a dataset safely in place. */
+static bool copy_frames(RunReader *reader, size_t count, const char *path, Error *error) {
+    TrajectoryWriter *writer = trajectory_open(path, run_reader_scene(reader), 0, NULL);
+    bool done = writer || fail_no_memory(error);
+    for (size_t i = 0; done && i < count; i++) {
+        Arena arena = {0};
+        FrameView frame;
+        done = run_reader_frame(reader, i, &arena, &frame, error) && trajectory_append(writer, &frame, error);
+        arena_free(&arena);
+    }
+    done = done && trajectory_commit(writer, error);
+    trajectory_close(writer);
+    return done;
+}
+
+static bool rewind_frames(Recorder *recorder, RunReader *reader, const char *path, Error *error) {
+    size_t count = run_reader_find(reader, recorder->at.last_frame) + 1;
+    if (run_reader_step(reader, run_reader_frame_count(reader) - 1) < recorder->at.last_frame)
+        return fail_at(error, (Location){.file = path}, "the file is truncated: it lacks the frame at step %" PRId64,
+                       recorder->at.last_frame);
+    if (can_keep_all(recorder, reader))
+        count = run_reader_frame_count(reader);
+    else if (!copy_frames(reader, count, path, error))
+        return false;
+    recorder->frames_from = run_reader_step(reader, count - 1) + 1;
+    recorder->frames_found = count;
+    return true;
+}
+
+bool recorder_rewind_frames(Recorder *recorder, Error *error) {
+    RunReader *reader;
+    bool done = run_reader_open(recorder->directory.path, &reader, error) &&
+                rewind_frames(recorder, reader, directory_file(&recorder->directory, TRAJECTORY_FILE), error);
+    run_reader_close(reader);
+    return done;
+}

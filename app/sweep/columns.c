@@ -1,0 +1,47 @@
+#include "record/table.h"
+#include "sweep/sweep.h"
+
+#include <string.h>
+
+int sweep_value_count(const Sweep *sweep) { return sweep->measures.count * (1 + sweep->has_window); }
+
+void sweep_add_value_name(Text *out, const Sweep *sweep, int value, const char *ending) {
+    Text name = {0};
+    int count = sweep->measures.count;
+    text_printf(&name, "%s%s%s", sweep->measures.items[value % count], value < count ? "" : ".window", ending);
+    table_add_text(out, text_string(&name));
+    out->failed |= name.failed;
+    text_free(&name);
+}
+
+void sweep_add_paths(Text *out, const Sweep *sweep) {
+    for (int i = 0; i < sweep->plan.axis_count; i++) {
+        const char *path = sweep->plan.axes[i].path;
+        table_add_text(out, strcmp(path, "steps") ? path : "planned_steps"); /* `steps` is how many were taken */
+    }
+}
+
+void sweep_add_point(Text *out, const Sweep *sweep, int64_t point) {
+    NumberText buffer;
+    for (int i = 0; i < sweep->plan.axis_count; i++)
+        table_add_text(out, axis_value(&sweep->plan.axes[i], point, &buffer));
+}
+
+void sweep_add_run(Text *out, const Sweep *sweep, int64_t run) {
+    sweep_add_point(out, sweep, run / sweep->plan.seeds);
+    table_add_integer(out, (int64_t)sweep->plan.first_seed + run % sweep->plan.seeds);
+}
+
+void sweep_add_runs_header(Text *out, const Sweep *sweep) {
+    sweep_add_paths(out, sweep);
+    text_add(out, "seed,steps,status,digest,");
+    for (int i = 0; i < sweep_value_count(sweep); i++) sweep_add_value_name(out, sweep, i, "");
+    text_add(out, "run,error\n");
+}
+
+void sweep_add_curves_header(Text *out, const Sweep *sweep) {
+    sweep_add_paths(out, sweep);
+    text_add(out, "seed,step,time,");
+    for (int i = 0; i < sweep->curves.count; i++) table_add_text(out, sweep->curves.items[i]);
+    text_add(out, "run\n");
+}

@@ -1,0 +1,115 @@
+/* Rank 0 deals run numbers to every rank's pool, its own included, as they have room, and gets one result for each.
+ * Results wait until those before them are in, so the files never depend on who ran what. */
+#include "cluster/cluster.h"
+#include "sweep/pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* MPI cannot wake a sleeping thread, and its own waiting would take a processor from the runs. */
+static const double POLL_SECONDS = 0.002, WAIT_SECONDS = 0.2, SYNC_SECONDS = 30;
+
+/* How far the runs may get ahead of a slow one, for each that can be in progress. */
+enum { LEAD = 256 };
+
+typedef struct Dealer {
+    const Sweep *sweep;
+    Ledger *ledger;
+    Pool pool;
+    int threads;
+    int *held; /* how many runs each rank has */
+    int64_t next, out, lead;
+    Text *waiting; /* by run, modulo `lead` */
+    bool interrupted;
+} Dealer;
+
+/* Each thread also has a run in hand, so as never to wait for the next; but not while another could be idle. */
+static void deal(Dealer *dealer) {
+    int64_t runs = dealer->sweep->plan.runs, workers = (int64_t)dealer->threads * cluster_size();
+    for (int most = 1; most <= RUNS_PER_THREAD * dealer->threads; most++)
+        for (int rank = 0; rank < cluster_size(); rank++) {
+            if (dealer->next == runs || dealer->next == dealer->ledger->done + dealer->lead) return;
+            if (most > dealer->threads && runs - dealer->next <= workers) return;
+            if (dealer->held[rank] >= most) continue;
+            if (rank)
+                cluster_send(rank, &dealer->next, sizeof dealer->next);
+            else
+                pool_give(&dealer->pool, dealer->next);
+            dealer->held[rank]++, dealer->out++, dealer->next++;
+        }
+}
+
+static bool enter(Dealer *dealer, Text *bytes, Error *error) {
+    Result result;
+    if (!result_read(bytes, &result)) return fail_no_memory(error);
+    if (result.ending == ENDING_INTERRUPTED) return dealer->interrupted = true;
+    dealer->waiting[result.run % dealer->lead] = *bytes;
+    *bytes = (Text){0};
+    for (Text *next; (next = &dealer->waiting[dealer->ledger->done % dealer->lead])->length; text_free(next))
+        if (!result_read(next, &result) || !ledger_add(dealer->ledger, &result, error)) return false;
+    return true;
+}
+
+static bool deal_all(Dealer *dealer, bool quiet, Error *error) {
+    Progress progress = {.unit = "runs", .total = dealer->sweep->plan.runs, .hidden = quiet};
+    double synced_at = console_clock();
+    for (bool well = true;;) {
+        if (well && !dealer->interrupted && !console_signal()) deal(dealer);
+        if (!dealer->out) return well;
+        progress_show(&progress, dealer->ledger->done);
+        int from = 0;
+        Text bytes = {0};
+        if (!cluster_receive(&from, &bytes) &&
+            !pool_take(&dealer->pool, cluster_size() > 1 ? POLL_SECONDS : WAIT_SECONDS, &bytes))
+            continue;
+        dealer->held[from]--, dealer->out--;
+        well = well && enter(dealer, &bytes, error);
+        text_free(&bytes);
+        if (well && console_clock() - synced_at > SYNC_SECONDS) {
+            well = ledger_sync(dealer->ledger, error);
+            synced_at = console_clock();
+        }
+    }
+}
+
+bool sweep_deal(const Sweep *sweep, Ledger *ledger, int threads, bool quiet, Error *error) {
+    Dealer dealer = {.sweep = sweep,
+                     .ledger = ledger,
+                     .threads = threads,
+                     .next = ledger->done,
+                     .lead = (int64_t)LEAD * threads * cluster_size()};
+    dealer.held = calloc((size_t)cluster_size(), sizeof *dealer.held);
+    dealer.waiting = calloc((size_t)dealer.lead, sizeof *dealer.waiting);
+    bool ready =
+        pool_open(&dealer.pool, sweep, threads, error) && ((dealer.held && dealer.waiting) || fail_no_memory(error));
+    bool done = cluster_agree(ready, error) && ready;
+    if (done) {
+        done = deal_all(&dealer, quiet, error);
+        for (int rank = 1; rank < cluster_size(); rank++) cluster_send(rank, "", 0);
+    }
+    progress_clear();
+    pool_close(&dealer.pool);
+    for (int64_t i = 0; dealer.waiting && i < dealer.lead; i++) text_free(&dealer.waiting[i]);
+    free(dealer.waiting);
+    free(dealer.held);
+    return done && ledger_sync(ledger, error);
+}
+
+bool sweep_serve(const Sweep *sweep, int threads, Error *error) {
+    Pool pool;
+    bool ready = cluster_agree(pool_open(&pool, sweep, threads, error), error);
+    for (bool dismissed = !ready; !dismissed;) {
+        int from;
+        Text message = {0};
+        if (cluster_receive(&from, &message)) {
+            int64_t run;
+            dismissed = message.length != sizeof run;
+            if (!dismissed) memcpy(&run, message.bytes, sizeof run), pool_give(&pool, run);
+        } else if (pool_take(&pool, POLL_SECONDS, &message)) {
+            cluster_send(0, message.bytes, message.failed ? 0 : message.length);
+        }
+        text_free(&message);
+    }
+    pool_close(&pool);
+    return ready;
+}

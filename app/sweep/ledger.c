@@ -1,0 +1,163 @@
+#include "base/file.h"
+#include "record/table.h"
+#include "sweep/sweep.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PLAN_FILE "sweep.json"
+
+enum { PLAN_VERSION = 1, MOST_FAILURES_SHOWN = 5 };
+
+static bool write_plan(const Ledger *ledger, const Sweep *sweep, const char *fingerprint, Error *error) {
+    const Plan *plan = &sweep->plan;
+    json_t *paths = json_array();
+    for (int i = 0; i < plan->axis_count; i++) json_array_append_new(paths, json_string(plan->axes[i].path));
+    json_t *window = sweep->has_window
+                         ? json_pack("[Io]", (json_int_t)sweep->window_from,
+                                     sweep->window_to < INT64_MAX ? json_integer(sweep->window_to) : json_null())
+                         : json_null();
+    /* clang-format off */
+    json_t *json = json_pack("{si ss so sI sI sI sI so sI ss}",
+        "format_version", PLAN_VERSION,
+        "throng_version", throng_version(),
+        "varied", paths,
+        "points", (json_int_t)plan->points,
+        "first_seed", (json_int_t)plan->first_seed,
+        "seeds", (json_int_t)plan->seeds,
+        "runs", (json_int_t)plan->runs,
+        "window", window,
+        "every", (json_int_t)sweep->every,
+        "fingerprint", fingerprint);
+    /* clang-format on */
+    char *text = json ? json_dumps(json, JSON_INDENT(2)) : NULL;
+    size_t length = text ? strlen(text) : 0;
+    if (text) text[length++] = '\n';
+    bool done = text ? directory_write(&ledger->directory, PLAN_FILE, text, length, error) : fail_no_memory(error);
+    free(text);
+    json_decref(json);
+    return done;
+}
+
+static bool check_plan(const char *path, const Sweep *sweep, const char *fingerprint, Error *error) {
+    json_t *json = json_load_file(path, 0, NULL);
+    const char *found = json_string_value(json_object_get(json, "fingerprint"));
+    bool readable = found, same = found && !strcmp(found, fingerprint);
+    json_decref(json);
+    if (!readable)
+        return fail_at(error, (Location){.file = path},
+                       "the file is truncated or corrupt; `--force` starts the sweep again");
+    return same || fail(error, THRONG_BAD_INPUT,
+                        "`%s` holds a different sweep: the scenario, a file that it reads, the flags or the release "
+                        "have changed. "
+                        "`--force` replaces it",
+                        sweep->out);
+}
+
+/* Whether the row just read begins with these cells, as they are written. */
+static bool starts_with(const TableReader *table, Text *expected) {
+    Text row = {0};
+    for (int i = 0; i < table->count && row.length < expected->length; i++) table_add_text(&row, table->cells[i]);
+    bool same =
+        expected->length && row.length == expected->length && !memcmp(row.bytes, expected->bytes, row.length - 1);
+    text_free(&row);
+    text_truncate(expected, 0);
+    return same;
+}
+
+static bool refuse_row(const TableReader *table, Error *error) {
+    return fail_at(error, table->at,
+                   "this is not the row that the sweep wrote; cut the file before it, or start again with `--force`");
+}
+
+static bool read_runs(Ledger *ledger, const Sweep *sweep, TableReader *table, Text *expected, uint64_t *keep,
+                      Error *error) {
+    for (bool found; *keep = table->size, table_next(table, &found, error); ledger->done++) {
+        if (!found) return true;
+        sweep_add_run(expected, sweep, ledger->done);
+        if (ledger->done == sweep->plan.runs || !starts_with(table, expected)) return refuse_row(table, error);
+        ledger->failed += !strcmp(table->cells[sweep->plan.axis_count + RUNS_STATUS], ending_name(ENDING_FAILED));
+    }
+    return false;
+}
+
+/* A curve is written before its run's row, so the last may belong to a run that will be made again. */
+static bool read_curves(const Ledger *ledger, TableReader *table, uint64_t *keep, Error *error) {
+    double run = 0, last = 0;
+    for (bool found = true; found && run <= (double)ledger->done;) {
+        *keep = table->size;
+        last = run;
+        if (!table_next(table, &found, error) || (found && !table_number(table, table->count - 1, &run, error)))
+            return false;
+    }
+    return (double)ledger->done - last <= (double)ledger->failed ||
+           fail_at(error, table->at,
+                   "the file is truncated: it lacks runs that " RUNS_FILE " has; `--force` starts the sweep again");
+}
+
+static bool open_table(Ledger *ledger, const Sweep *sweep, LineFile *file, Error *error) {
+    bool is_runs = file == &ledger->runs;
+    const char *name = is_runs ? RUNS_FILE : CURVES_FILE, *path = directory_file(&ledger->directory, name);
+    Text expected = {0};
+    (is_runs ? sweep_add_runs_header : sweep_add_curves_header)(&expected, sweep);
+    TableReader table = {0};
+    uint64_t keep = 0;
+    bool done =
+        (file_exists(path) || directory_write(&ledger->directory, name, expected.bytes, expected.length, error)) &&
+        table_open(&table, path, error) && (starts_with(&table, &expected) || refuse_row(&table, error)) &&
+        (is_runs ? read_runs(ledger, sweep, &table, &expected, &keep, error)
+                 : read_curves(ledger, &table, &keep, error));
+    table_close(&table);
+    text_free(&expected);
+    return done && line_file_open(file, path, (Extent){.size = keep}, error);
+}
+
+static bool take_directory(Ledger *ledger, const Sweep *sweep, bool force, Error *error) {
+    static const char *const OUTPUTS[] = {PLAN_FILE,           RUNS_FILE,   SUMMARY_TABLE, CURVES_FILE,
+                                          CURVE_SUMMARY_TABLE, RUNS_FOLDER, NULL};
+    char fingerprint[17];
+    snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, sweep->fingerprint);
+    Directory *directory = &ledger->directory;
+    if (!force && directory_is(sweep->out, DIRECTORY_SWEEP)) {
+        if (!directory_reopen(directory, sweep->out, DIRECTORY_SWEEP, error)) return false;
+        const char *plan = directory_file(directory, PLAN_FILE);
+        if (file_exists(plan) || file_exists(directory_file(directory, RUNS_FILE)))
+            return check_plan(plan, sweep, fingerprint, error);
+        directory_close(directory); /* it was killed before it began */
+        force = true;
+    }
+    return inputs_store(&sweep->inputs, directory, sweep->out, DIRECTORY_SWEEP, OUTPUTS, force, error) &&
+           write_plan(ledger, sweep, fingerprint, error);
+}
+
+bool ledger_open(Ledger *ledger, const Sweep *sweep, bool force, Error *error) {
+    if (!take_directory(ledger, sweep, force, error) || !open_table(ledger, sweep, &ledger->runs, error) ||
+        (sweep->curves.count && !open_table(ledger, sweep, &ledger->curves, error)))
+        return false;
+    ledger->found_done = ledger->done;
+    return true;
+}
+
+bool ledger_add(Ledger *ledger, const Result *result, Error *error) {
+    if (*result->curve) text_add(&ledger->curves.pending, result->curve);
+    text_add(&ledger->runs.pending, result->row);
+    if (!line_file_flush(&ledger->curves, error) || !line_file_flush(&ledger->runs, error)) return false;
+    ledger->done++;
+    ledger->step_seconds += result->step_seconds;
+    if (result->ending == ENDING_FAILED && ledger->failed++ < MOST_FAILURES_SHOWN)
+        console_warn("run %" PRId64 " failed: %s", result->run + 1, result->message);
+    return true;
+}
+
+bool ledger_sync(Ledger *ledger, Error *error) {
+    return (!ledger->curves.path || line_file_sync(&ledger->curves, error)) && line_file_sync(&ledger->runs, error);
+}
+
+void ledger_close(Ledger *ledger) {
+    line_file_close(&ledger->runs);
+    line_file_close(&ledger->curves);
+    directory_close(&ledger->directory);
+}

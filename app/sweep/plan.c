@@ -1,0 +1,142 @@
+#include "sweep/plan.h"
+
+#include "base/csv.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double MOST_RUNS = 1e15;
+
+const char *axis_value(const Axis *axis, int64_t point, NumberText *buffer) {
+    int64_t index = point / axis->stride % axis->count;
+    if (axis->values) return axis->values[index];
+    /* Rounded far below the step, so that 0:1:0.1 has 0.3, as typed, and not 0.30000000000000004. */
+    double scale = pow(10, 9 - floor(log10(fabs(axis->step))));
+    double value = axis->low + (double)index * axis->step;
+    number_snprintf(buffer->text, sizeof buffer->text, "%.15g",
+                    (scale > 1 && isfinite(value * scale) ? round(value * scale) / scale : value) + 0.0);
+    return buffer->text;
+}
+
+static char *copy_trimmed(Arena *arena, const char *start, const char *end) {
+    while (start < end && *start == ' ') start++;
+    while (start < end && end[-1] == ' ') end--;
+    return arena_copy_bytes(arena, start, (size_t)(end - start));
+}
+
+/* The next `separator` that no bracket or quote holds, or the end. */
+static const char *find_separator(const char *text, char separator) {
+    char quote = 0;
+    for (int depth = 0; *text && (quote || depth > 0 || *text != separator); text++) {
+        if (quote || *text == '"' || *text == '\'')
+            quote = !quote ? *text : *text == quote ? '\0' : quote;
+        else
+            depth += (strchr("[{(", *text) != NULL) - (strchr("]})", *text) != NULL);
+    }
+    return text;
+}
+
+static bool split(const char *text, char separator, Arena *arena, Axis *axis, Error *error) {
+    axis->count = 0;
+    if (!(axis->values = ARENA_NEW(arena, const char *, strlen(text) + 1))) return fail_no_memory(error);
+    for (const char *end;; text = end + 1) {
+        end = find_separator(text, separator);
+        if (!(axis->values[axis->count++] = copy_trimmed(arena, text, end))) return fail_no_memory(error);
+        if (!*end) return true;
+    }
+}
+
+static bool read_range(Axis *axis, const char *text, Arena *arena, Error *error) {
+    double high;
+    if (!split(text, ':', arena, axis, error)) return false;
+    if (axis->count != 3 || !number_parse(axis->values[0], &axis->low) || !number_parse(axis->values[1], &high) ||
+        !number_parse(axis->values[2], &axis->step))
+        return fail(error, THRONG_BAD_INPUT, "--vary %s: a range is three numbers, LO:HI:STEP, not `%s`", axis->path,
+                    text);
+    double steps = floor((high - axis->low) / axis->step + 1e-9);
+    if (axis->step == 0 || steps < 0)
+        return fail(error, THRONG_BAD_INPUT, "--vary %s: the step of `%s` never leads from LO to HI", axis->path, text);
+    axis->values = NULL;
+    axis->count = (int64_t)fmin(steps, MOST_RUNS) + 1;
+    return true;
+}
+
+static bool read_varied(Axis *axis, const char *word, Arena *arena, Error *error) {
+    const char *equals = strchr(word, '=');
+    if (!equals || equals == word)
+        return fail(error, THRONG_BAD_INPUT, "`--vary` takes PATH=A,B,C or PATH=LO:HI:STEP, not `%s`", word);
+    if (!(axis->path = copy_trimmed(arena, word, equals))) return fail_no_memory(error);
+    const char *text = equals + 1;
+    if (*find_separator(text, ':') && strchr("0123456789+-.", *text) && !strchr(text, '/'))
+        return read_range(axis, text, arena, error);
+    if (!split(text, ',', arena, axis, error)) return false;
+    for (int64_t i = 0; i < axis->count; i++)
+        if (!*axis->values[i])
+            return fail(error, THRONG_BAD_INPUT, "--vary %s: a value is empty in `%s`", axis->path, text);
+    return true;
+}
+
+/* Numbers are spelt as a scenario would spell them, whatever the spreadsheet did. */
+static bool read_cell(const Csv *csv, int column, Arena *arena, const char **value, Error *error) {
+    const char *text = csv_text(csv, column), *digits = text + (strncmp(text, "\u2212", 3) ? 0 : 3);
+    if (!*text) return fail_at(error, csv_at(csv, column), "this point has no value for `%s`", csv_name(csv, column));
+    double number;
+    bool respell =
+        !number_parse(text, &number) && !digits[strspn(digits, "0123456789+-.,eE")] && strpbrk(digits, "0123456789");
+    if (respell && !csv_number(csv, column, &number, error)) return false;
+    return (*value = arena_copy(arena, respell ? number_text(number).text : text)) || fail_no_memory(error);
+}
+
+static bool read_points(Csv *csv, Plan *plan, Arena *arena, Error *error) {
+    int64_t most = 1, count = 0;
+    for (const char *c = csv->next; *c; c++) most += *c == '\n' || *c == '\r';
+    for (; plan->axis_count < csv->header.count; plan->axis_count++) {
+        Axis *axis = &plan->axes[plan->axis_count];
+        *axis = (Axis){arena_copy(arena, csv_name(csv, plan->axis_count)), ARENA_NEW(arena, const char *, most)};
+        if (!axis->path || !axis->values) return fail_no_memory(error);
+    }
+    for (bool found;; count++) {
+        if (!csv_next(csv, &found, error)) return false;
+        if (!found) break;
+        for (int i = 0; i < plan->axis_count; i++)
+            if (!read_cell(csv, i, arena, &plan->axes[i].values[count], error)) return false;
+    }
+    for (int i = 0; i < plan->axis_count; i++) plan->axes[i].count = count;
+    return count || fail_at(error, (Location){.file = csv->path}, "there are no points below the header");
+}
+
+static bool check_paths(const Plan *plan, Error *error) {
+    for (int i = 0; i < plan->axis_count; i++) {
+        const char *path = plan->axes[i].path;
+        if (!strcmp(path, "seed"))
+            return fail(error, THRONG_BAD_INPUT,
+                        "every point runs the same seeds: choose them with `--seeds N` and `--seed FIRST`");
+        for (int j = 0; j < i; j++)
+            if (!strcmp(plan->axes[j].path, path)) return fail(error, THRONG_BAD_INPUT, "`%s` is varied twice", path);
+    }
+    return true;
+}
+
+bool plan_read(Plan *plan, const char *points_file, Words varied, int64_t seeds, Arena *arena, Error *error) {
+    *plan = (Plan){.axes = ARENA_NEW(arena, Axis, CSV_MAX_COLUMNS + varied.count), .points = 1, .seeds = seeds};
+    if (!plan->axes) return fail_no_memory(error);
+    if (points_file) {
+        Csv csv;
+        bool read =
+            csv_open(&csv, NULL, points_file, (Location){0}, NULL, error) && read_points(&csv, plan, arena, error);
+        csv_close(&csv);
+        if (!read) return false;
+    }
+    int listed = plan->axis_count;
+    for (int i = 0; i < varied.count; i++)
+        if (!read_varied(&plan->axes[plan->axis_count++], varied.items[i], arena, error)) return false;
+    for (int i = plan->axis_count; i--;) {
+        plan->axes[i].stride = plan->points;
+        if (i && i < listed) continue;
+        if ((double)plan->points * (double)plan->axes[i].count * (double)seeds > MOST_RUNS)
+            return fail(error, THRONG_BAD_INPUT, "the sweep would make more than %g runs", MOST_RUNS);
+        plan->points *= plan->axes[i].count;
+    }
+    plan->runs = plan->points * seeds;
+    return check_paths(plan, error);
+}

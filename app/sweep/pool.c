@@ -1,0 +1,65 @@
+#include "sweep/pool.h"
+
+#include <string.h>
+#include <time.h>
+
+static void *work(void *context) {
+    Pool *pool = context;
+    pthread_mutex_lock(&pool->mutex);
+    while (!pool->closing) {
+        if (pool->runs_taken == pool->runs_given) {
+            pthread_cond_wait(&pool->has_run, &pool->mutex);
+            continue;
+        }
+        int64_t run = pool->runs[pool->runs_taken++ % POOL_CAPACITY];
+        pthread_mutex_unlock(&pool->mutex);
+        Text result = {0};
+        sweep_run_one(pool->sweep, run, &result);
+        pthread_mutex_lock(&pool->mutex);
+        pool->results[pool->result_count++] = result;
+        pthread_cond_signal(&pool->has_result);
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return NULL;
+}
+
+bool pool_open(Pool *pool, const Sweep *sweep, int threads, Error *error) {
+    *pool = (Pool){.sweep = sweep,
+                   .mutex = PTHREAD_MUTEX_INITIALIZER,
+                   .has_run = PTHREAD_COND_INITIALIZER,
+                   .has_result = PTHREAD_COND_INITIALIZER};
+    for (; pool->thread_count < threads; pool->thread_count++) {
+        int cause = pthread_create(&pool->threads[pool->thread_count], NULL, work, pool);
+        if (cause) return fail(error, THRONG_RUN_FAILED, "cannot start %d threads: %s", threads, strerror(cause));
+    }
+    return true;
+}
+
+void pool_give(Pool *pool, int64_t run) {
+    pthread_mutex_lock(&pool->mutex);
+    pool->runs[pool->runs_given++ % POOL_CAPACITY] = run;
+    pthread_cond_signal(&pool->has_run);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+bool pool_take(Pool *pool, double seconds, Text *result) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
+    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    pthread_mutex_lock(&pool->mutex);
+    if (!pool->result_count) pthread_cond_timedwait(&pool->has_result, &pool->mutex, &until);
+    bool found = pool->result_count > 0;
+    if (found) *result = pool->results[--pool->result_count];
+    pthread_mutex_unlock(&pool->mutex);
+    return found;
+}
+
+void pool_close(Pool *pool) {
+    pthread_mutex_lock(&pool->mutex);
+    pool->closing = true;
+    pthread_cond_broadcast(&pool->has_run);
+    pthread_mutex_unlock(&pool->mutex);
+    while (pool->thread_count) pthread_join(pool->threads[--pool->thread_count], NULL);
+    while (pool->result_count) text_free(&pool->results[--pool->result_count]);
+}

@@ -1,0 +1,34 @@
+/* Threads that make a sweep's runs. One other thread gives them runs and takes the results. */
+#pragma once
+
+#include "base/parallel.h"
+#include "sweep/sweep.h"
+
+#include <pthread.h>
+
+/* How many runs a pool may hold at once, waiting, running or done, for each thread. */
+enum { RUNS_PER_THREAD = 2, POOL_CAPACITY = RUNS_PER_THREAD * MAX_THREADS };
+
+typedef struct Pool {
+    const Sweep *sweep;
+    pthread_t threads[MAX_THREADS];
+    int thread_count;
+    pthread_mutex_t mutex;
+    pthread_cond_t has_run, has_result;
+    bool closing;
+    int64_t runs[POOL_CAPACITY]; /* a ring */
+    size_t runs_given, runs_taken;
+    Text results[POOL_CAPACITY];
+    int result_count;
+} Pool;
+
+/* Close the pool whatever the result. */
+bool pool_open(Pool *pool, const Sweep *sweep, int threads, Error *error);
+
+void pool_give(Pool *pool, int64_t run);
+
+/* Waits up to `seconds` for a result, which the caller then owns. */
+bool pool_take(Pool *pool, double seconds, Text *result);
+
+/* Waits for the runs in progress and drops the rest. */
+void pool_close(Pool *pool);

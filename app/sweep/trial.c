@@ -1,0 +1,200 @@
+#include "base/bytes.h"
+#include "base/hash.h"
+#include "record/table.h"
+#include "sweep/sweep.h"
+#include "world/inspect.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+enum { MOST_WARNINGS = 20, LOG_FLUSH_BYTES = 1 << 16 };
+
+typedef struct Trial {
+    const Sweep *sweep;
+    int64_t run;
+    Arena arena;
+    const char *folder_path;
+    Runner runner;
+    Text start, row, curve; /* `start` begins each of the other two's rows */
+    double *window_sums, *window_counts;
+    /* Without a run directory, the folder appears only if a script needs it. */
+    Directory folder;
+    LineFile log;
+} Trial;
+
+void sweep_warn_once(void *context, ThrongLogKind kind, const char *line) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static uint64_t shown[MOST_WARNINGS];
+    static int count;
+    (void)context;
+    if (kind != THRONG_LOG_WARNING) return;
+    uint64_t hash = hash_text(line);
+    pthread_mutex_lock(&mutex);
+    int i = 0;
+    while (i < count && shown[i] != hash) i++;
+    if (i == count && count < MOST_WARNINGS) {
+        shown[count++] = hash;
+        console_warn("%s%s", line, count == MOST_WARNINGS ? " (further warnings are not shown)" : "");
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+bool sweep_scenario(const Sweep *sweep, int64_t point, ThrongScenario **scenario, Error *error) {
+    if (!inspect_copy_scenario(sweep->base, scenario, error)) return false;
+    int64_t agents = sweep->agents;
+    for (const Axis *axis = sweep->plan.axes; axis < sweep->plan.axes + sweep->plan.axis_count; axis++) {
+        NumberText buffer;
+        const char *value = axis_value(axis, point, &buffer);
+        if (strcmp(axis->path, AGENTS_PATH) != 0) {
+            if (throng_scenario_set(*scenario, axis->path, value, error)) return false;
+        } else if (!parse_integer(value, &agents) || agents < 1) {
+            return fail(error, THRONG_BAD_INPUT, "`" AGENTS_PATH "` must be a whole number of at least 1, not `%s`",
+                        value);
+        }
+    }
+    return !agents || !throng_scenario_scale(*scenario, agents, error);
+}
+
+static void take_log_line(void *context, ThrongLogKind kind, const char *line) {
+    Trial *trial = context;
+    if (kind == THRONG_LOG_SCRIPT) text_printf(&trial->log.pending, "%s\n", line);
+    sweep_warn_once(NULL, kind, line);
+}
+
+static bool make_folder(Trial *trial, Error *error) {
+    static const char *const FILES[] = {LOG_FILE, NULL};
+    return trial->folder.path ||
+           (directory_create(&trial->folder, trial->folder_path, DIRECTORY_RUN, FILES, true, error) &&
+            line_file_open(&trial->log, directory_file(&trial->folder, LOG_FILE), (Extent){0}, error));
+}
+
+static bool flush_log(Trial *trial, size_t from_size, Error *error) {
+    return trial->log.pending.length < from_size || (make_folder(trial, error) && line_file_flush(&trial->log, error));
+}
+
+/* NaN where this point's scenario has no such measure. */
+static double measure(ThrongWorld *world, const char *name) {
+    double value;
+    return throng_world_measure(world, name, &value, NULL) ? NAN : value;
+}
+
+static void add_to_curve(Trial *trial, ThrongWorld *world) {
+    Words names = trial->sweep->curves;
+    text_printf(&trial->curve, "%s%" PRId64 ",%.15g,", text_string(&trial->start), throng_world_steps(world),
+                throng_world_time(world));
+    for (int i = 0; i < names.count; i++) table_add_number(&trial->curve, measure(world, names.items[i]));
+    text_printf(&trial->curve, "%" PRId64 "\n", trial->run + 1);
+}
+
+static void add_to_window(Trial *trial, ThrongWorld *world) {
+    Words names = trial->sweep->measures;
+    for (int i = 0; i < names.count; i++) {
+        double value = measure(world, names.items[i]);
+        if (!isnan(value)) trial->window_sums[i] += value, trial->window_counts[i]++;
+    }
+}
+
+static bool observe(void *context, ThrongWorld *world, Error *error) {
+    Trial *trial = context;
+    const Sweep *sweep = trial->sweep;
+    int64_t step = throng_world_steps(world);
+    if (sweep->curves.count && step % sweep->every == 0) add_to_curve(trial, world);
+    if (sweep->has_window && step >= sweep->window_from && step <= sweep->window_to &&
+        (step - sweep->window_from) % sweep->every == 0)
+        add_to_window(trial, world);
+    return flush_log(trial, LOG_FLUSH_BYTES, error);
+}
+
+static bool prepare(Trial *trial, Error *error) {
+    const Sweep *sweep = trial->sweep;
+    trial->folder_path = arena_printf(&trial->arena, "%s/" RUNS_FOLDER "%06" PRId64, sweep->out, trial->run + 1);
+    trial->window_sums = ARENA_NEW(&trial->arena, double, sweep->measures.count + 1);
+    trial->window_counts = ARENA_NEW(&trial->arena, double, sweep->measures.count + 1);
+    if (!trial->folder_path || !trial->window_sums || !trial->window_counts) return fail_no_memory(error);
+    trial->runner = (Runner){.options = sweep->options,
+                             .out = sweep->records ? trial->folder_path : NULL,
+                             .force = true,
+                             .quiet = true,
+                             .observe = observe,
+                             .context = trial};
+    trial->runner.options.log = take_log_line;
+    trial->runner.options.context = trial;
+    return sweep->records || !sweep->access.allow_io || make_folder(trial, error);
+}
+
+static bool carry_out(Trial *trial, Error *error) {
+    const Sweep *sweep = trial->sweep;
+    char seed[24];
+    snprintf(seed, sizeof seed, "%" PRIu64, sweep->plan.first_seed + (uint64_t)(trial->run % sweep->plan.seeds));
+    ThrongScenario *scenario = NULL;
+    bool done = prepare(trial, error) && sweep_scenario(sweep, trial->run / sweep->plan.seeds, &scenario, error) &&
+                !throng_scenario_set(scenario, "seed", seed, error);
+    FileAccess access = sweep->access;
+    access.output_folder = trial->folder_path;
+    done = done && runner_start(&trial->runner, scenario, access, error) && runner_finish(&trial->runner, error);
+    throng_scenario_destroy(scenario);
+    return flush_log(trial, 1, done ? error : NULL) && done;
+}
+
+static double final_value(const Runner *runner, const char *name) {
+    RunInfo run = inspect_run(runner->world);
+    for (int i = 0; i < run.measure_count; i++)
+        if (!strcmp(run.measures[i], name)) return runner->measures[i];
+    return measure(runner->world, name);
+}
+
+static void make_row(Trial *trial, Ending ending, const char *message) {
+    const Runner *runner = &trial->runner;
+    Words names = trial->sweep->measures;
+    bool failed = ending == ENDING_FAILED;
+    Text *row = &trial->row;
+    text_add(row, text_string(&trial->start));
+    table_add_integer(row, runner->world ? throng_world_steps(runner->world) : 0);
+    table_add_text(row, ending_name(ending));
+    if (!failed) text_printf(row, "%016" PRIx64, runner->digest);
+    text_add(row, ",");
+    for (int i = 0; i < names.count; i++) table_add_number(row, failed ? NAN : final_value(runner, names.items[i]));
+    for (int i = 0; trial->sweep->has_window && i < names.count; i++)
+        table_add_number(row, failed ? NAN : trial->window_sums[i] / trial->window_counts[i]);
+    table_add_integer(row, trial->run + 1);
+    table_add_text(row, message);
+    table_end_row(row);
+}
+
+void sweep_run_one(const Sweep *sweep, int64_t run, Text *out) {
+    Trial trial = {.sweep = sweep, .run = run};
+    Error error;
+    sweep_add_run(&trial.start, sweep, run);
+    Ending ending = console_signal()            ? ENDING_INTERRUPTED
+                    : carry_out(&trial, &error) ? trial.runner.ending
+                                                : ENDING_FAILED;
+    const char *message = ending == ENDING_FAILED ? error.message : "";
+    if (ending != ENDING_INTERRUPTED) make_row(&trial, ending, message);
+    put_u64(out, (uint64_t)run);
+    put_u32(out, ending);
+    put_f64(out, trial.runner.step_seconds);
+    put_string(out, text_string(&trial.row));
+    put_string(out, ending == ENDING_FAILED ? "" : text_string(&trial.curve));
+    put_string(out, message);
+    out->failed |= trial.start.failed || trial.row.failed || trial.curve.failed;
+    runner_close(&trial.runner);
+    line_file_close(&trial.log);
+    directory_close(&trial.folder);
+    text_free(&trial.start);
+    text_free(&trial.row);
+    text_free(&trial.curve);
+    arena_free(&trial.arena);
+}
+
+bool result_read(const Text *bytes, Result *result) {
+    ByteReader in = byte_reader(bytes->bytes, bytes->failed ? 0 : bytes->length);
+    result->run = (int64_t)get_u64(&in);
+    result->ending = get_u32(&in);
+    result->step_seconds = get_f64(&in);
+    result->row = get_string(&in);
+    result->curve = get_string(&in);
+    result->message = get_string(&in);
+    return !in.failed;
+}

@@ -1,0 +1,52 @@
+/* What a step does besides when its world is split over several processes. Without peers, nothing. */
+#include "agents/halo.h"
+#include "world/world.h"
+
+static bool only_runs(const ComponentKind *kind) {
+    return !kind->start && !kind->ready && !kind->welcome && !kind->dismiss && !kind->sense && !kind->resolve &&
+           !kind->digest && !kind->measures && !kind->find_measure && !kind->describe_frame;
+}
+
+bool split_check(const ThrongWorld *world, Error *error) {
+    static const char ADVICE[] = "cannot be split over MPI ranks yet; use one process with threads, or `throng sweep`";
+    const Stage *stage = &world->stage;
+    if (!stage->peers) return true;
+    for (const Component *component = stage->components + stage->component_count; component-- > stage->components;)
+        if (!component->kind->splits && !only_runs(component->kind))
+            return fail_at(error, part_at(component->part, ""), "a world with `%s` %s", component->kind->schema.name,
+                           ADVICE);
+    FOR_GROUPS (group, stage)
+        if (!group->body->kind->on_lattice)
+            return fail_at(error, part_at(group->body->part, "radius"), "a world with the group `%s` %s", group->name,
+                           ADVICE);
+    return true;
+}
+
+void split_count_agents(ThrongWorld *world) {
+    const Stage *stage = &world->stage;
+    size_t held = 0;
+    if (!stage->peers) return;
+    FOR_GROUPS (group, stage) held += group_size(group);
+    world->split_agents = peers_total(stage->peers, held);
+}
+
+static float reach_of(const Group *watched) {
+    float reach = 0;
+    FOR_GROUPS (watcher, watched->stage)
+        for (const Watch *watch = watcher->watches; watch; watch = watch->next)
+            if (watch->watched == watched) reach = fmaxf(reach, watch->requests[0]->radius);
+    return reach;
+}
+
+bool split_gather(Stage *stage, Error *error) {
+    FOR_GROUPS (group, stage)
+        if (stage->peers && group->needs_sorting &&
+            !(halo_balance(stage, error) && halo_gather(group, reach_of(group), error)))
+            return false;
+    return true;
+}
+
+void split_drop(Stage *stage) {
+    FOR_GROUPS (group, stage)
+        if (group->needs_sorting) halo_drop(group, group->next_position);
+}
