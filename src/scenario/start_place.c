@@ -19,6 +19,7 @@ typedef struct Placing {
     Taken *taken; /* the solid bodies so far; NULL for a group that is not solid */
     atomic_bool no_room;
     size_t overlapping;
+    size_t skipped; /* the agents before this process's share */
 } Placing;
 
 static void lay_out_grid(Placing *placing, int dimensions) {
@@ -126,7 +127,7 @@ static bool choose_position(Placing *placing, uint32_t number, float position[3]
     return !placing->group->body->kind->on_lattice || settles(placing, position);
 }
 
-static void set_motion(const Placing *placing, uint32_t number) {
+static void set_motion(const Placing *placing, uint32_t number, size_t agent) {
     const Start *start = placing->start;
     Group *group = placing->group;
     const ListedAgent *listed = start->is_listed ? &start->listed[number] : NULL;
@@ -147,20 +148,21 @@ static void set_motion(const Placing *placing, uint32_t number) {
         velocity[0] = along.cosine, velocity[1] = along.sine;
     }
     if (isnan(heading) && group->heading_column) heading = maths_atan2f(velocity[1], velocity[0]);
-    if (group->heading_column) group_floats(group, group->heading_column)[placing->first + number] = heading;
+    if (group->heading_column) group_floats(group, group->heading_column)[agent] = heading;
     FOR_AXES (axis, 3) velocity[axis] = speed > 0 ? velocity[axis] * speed : 0;
-    vector_write(group->velocity, placing->first + number, velocity);
+    vector_write(group->velocity, agent, velocity);
 }
 
 static void place_range(void *context, size_t begin, size_t end, int worker) {
     Placing *placing = context;
     (void)worker;
-    for (size_t number = begin; number < end && !placing->no_room; number++) {
+    for (size_t i = begin; i < end && !placing->no_room; i++) {
+        size_t number = placing->skipped + i;
         float position[3] = {0};
         if (!choose_position(placing, (uint32_t)number, position)) placing->no_room = true;
         if (placing->taken) taken_add(placing->taken, position, placing->group->radius);
-        vector_write(placing->group->position, placing->first + number, position);
-        set_motion(placing, (uint32_t)number);
+        vector_write(placing->group->position, placing->first + i, position);
+        set_motion(placing, (uint32_t)number, placing->first + i);
     }
 }
 
@@ -206,10 +208,17 @@ bool start_place(const Start *start, Group *group, size_t count, Error *error) {
                        .taken = group->radius > 0 ? &taken : NULL};
     choose_region(&placing);
     if (group->body->kind->on_lattice) return place_walkers(&placing, error);
+    /* Each process places an even share, wherever they fall, with the ids that they would have had. */
+    placing.skipped = peers_share(stage->peers, peers_rank(stage->peers), count);
+    size_t own = peers_share(stage->peers, peers_rank(stage->peers) + 1, count) - placing.skipped;
+    if (count > UINT32_MAX - stage->next_id)
+        return fail(error, THRONG_RUN_FAILED, "`%s` has run out of ids", group->name);
+    stage->next_id += (uint32_t)placing.skipped;
     bool added = (!placing.taken || mark_solid_bodies(stage, count, &taken) || fail_no_memory(error)) &&
-                 group_add_agents(group, count, error);
+                 group_add_agents(group, own, error);
+    stage->next_id += (uint32_t)(count - own - placing.skipped);
     /* Solid bodies take their places in turn. */
-    if (added) parallel_for(placing.taken ? 1 : stage->threads, count, 4096, place_range, &placing);
+    if (added) parallel_for(placing.taken ? 1 : stage->threads, own, 4096, place_range, &placing);
     taken_free(&taken);
     Location at = part_at(start->owner, "start");
     if (placing.overlapping)

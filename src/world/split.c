@@ -16,9 +16,9 @@ bool split_check(const ThrongWorld *world, Error *error) {
             return fail_at(error, part_at(component->part, ""), "a world with `%s` %s", component->kind->schema.name,
                            ADVICE);
     FOR_GROUPS (group, stage)
-        if (!group->body->kind->on_lattice)
-            return fail_at(error, part_at(group->body->part, "radius"), "a world with the group `%s` %s", group->name,
-                           ADVICE);
+        if (group->radius > 0)
+            return fail_at(error, part_at(group->body->part, "radius"),
+                           "a world with contacts (`%s` has a solid body) %s", group->name, ADVICE);
     return true;
 }
 
