@@ -65,16 +65,17 @@ static void paint_points(const Painter *painter, const FigureView *figure, const
     }
 }
 
-void paint_figures(const Painter *painter, const FrameView *frame, double alpha) {
+void paint_figures(const Painter *painter, const FrameView *frame, FigureKind kind, double alpha) {
     const SceneView *scene = painter->scene;
     size_t all_points = 0;
+    for (int f = 0; f < scene->figure_count; f++) all_points += scene->figures[f].count;
+    if (is_guide(scene, kind)) alpha *= 0.7;
     for (int f = 0; f < scene->figure_count; f++) {
-        all_points += scene->figures[f].count;
-        paint_edges(painter, &scene->figures[f], frame->figures[f], palette_figure(painter->palette, scene, f), alpha);
+        if (scene->figures[f].kind != kind) continue;
+        int32_t color = palette_figure(painter->palette, scene, f);
+        paint_edges(painter, &scene->figures[f], frame->figures[f], color, alpha);
+        paint_points(painter, &scene->figures[f], frame->figures[f], color, alpha, all_points);
     }
-    for (int f = 0; f < scene->figure_count; f++)
-        paint_points(painter, &scene->figures[f], frame->figures[f], palette_figure(painter->palette, scene, f), alpha,
-                     all_points);
 }
 
 void paint_marks(const Painter *painter, const FrameView *frame) {

@@ -35,9 +35,14 @@ double agent_pixels(const Painter *painter, int group); /* its length at the foc
 int32_t led_color(const Painter *painter, int group, uint32_t led);
 
 /* figures.c */
-void paint_figures(const Painter *painter, const FrameView *frame, double alpha);
+void paint_figures(const Painter *painter, const FrameView *frame, FigureKind kind, double alpha);
 void paint_marks(const Painter *painter, const FrameView *frame);
 void paint_figure_point(cairo_t *cr, FigureKind kind, Point at, double radius, int32_t color, double alpha);
+
+/* A formation among agents only shows where they should be, and must not outshine them. */
+static inline bool is_guide(const SceneView *scene, FigureKind kind) {
+    return kind == FIGURE_FORMATION && scene->group_count;
+}
 
 static inline Projected project_agent(const Camera *camera, const GroupFrame *group, size_t i) {
     return camera_project(camera, group->position[0][i], group->position[1][i],

@@ -68,11 +68,17 @@ static size_t shapes_of(const Picture *picture) {
     return shapes;
 }
 
+static bool paint_moment(const Painter *painter, const FrameView *frame, double alpha) {
+    paint_figures(painter, frame, FIGURE_FORMATION, alpha);
+    bool ok = paint_agents(painter, frame, alpha, alpha == 1);
+    paint_figures(painter, frame, FIGURE_TARGET, alpha);
+    return ok;
+}
+
 static bool paint_snapshots(const Painter *painter, const Moments *snapshots) {
     for (size_t i = 0; i < snapshots->count; i++) {
         double alpha = 0.16 + 0.5 * (double)i / (double)snapshots->count;
-        if (!paint_agents(painter, &snapshots->items[i].frame, alpha, false)) return false;
-        paint_figures(painter, &snapshots->items[i].frame, alpha);
+        if (!paint_moment(painter, &snapshots->items[i].frame, alpha)) return false;
     }
     return true;
 }
@@ -87,8 +93,7 @@ static bool paint_layers(Painter painter, const Picture *picture, const FrameVie
     paint_lights(&painter);
     paint_trails(&painter, &picture->samples, picture->trail_steps, frame);
     ok = ok && (picture->style.tile || paint_snapshots(&painter, &picture->snapshots));
-    ok = ok && paint_agents(&painter, frame, 1, true);
-    paint_figures(&painter, frame, 1);
+    ok = ok && paint_moment(&painter, frame, 1);
     paint_marks(&painter, frame);
     cairo_restore(painter.cr);
     return ok;

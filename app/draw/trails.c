@@ -78,6 +78,7 @@ static void paint_interval(const Painter *painter, const FrameView *before, cons
     for (int g = 0; g < scene->group_count; g++)
         paint_group(painter, g, &before->groups[g], &after->groups[g], strength);
     for (int f = 0; f < scene->figure_count; f++) {
+        if (is_guide(scene, scene->figures[f].kind)) continue;
         Stroke stroke = {1.2 * painter->unit, 0.1 + 0.4 * strength, palette_figure(painter->palette, scene, f)};
         for (size_t i = 0; i < scene->figures[f].count; i++) {
             double move[3];

@@ -216,11 +216,23 @@ static void figures_marks_and_lights_are_where_they_say(void **state) {
     const Mark marks[] = {{NULL, {-35, 5}, {-5, 5}, RED}, {"<b>\xff■■■", {5, -15}, .color = RED}};
     the.scene.figures = &figure, the.scene.figure_count = 1, the.frame.figures = figures;
     the.scene.lights = &(Light){{-30, -30}, 1, GREEN}, the.scene.light_count = 1;
+    the.scene.group_count = 0;
     the.frame.marks = marks, the.frame.mark_count = 2;
     draw();
     assert_int_equal(at(35, 35), RED);
     assert_true(red_near(0, 35) > 100 && red_near(-20, 5) > 80 && red_near(28, -11) > 150 && red_near(35, 15) < 30);
     assert_true((at(-30, -30) >> 8 & 0xff) > 200);
+}
+
+static void an_agent_covers_its_place_in_a_formation(void **state) {
+    (void)state;
+    static const double points[][3] = {{15, 15}};
+    const double(*figures[])[3] = {points};
+    the.scene.figures = &(FigureView){"dot", FIGURE_FORMATION, {.color = GREEN, .size = NAN}, 1};
+    the.scene.figure_count = 1, the.frame.figures = figures;
+    add_agent(15, 15, 1, 0);
+    draw();
+    assert_int_equal(at(15, 15), RED);
 }
 
 static void in_depth_a_ball_hides_only_what_is_behind_it(void **state) {
@@ -291,6 +303,7 @@ int main(void) {
         TEST(obstacles_have_their_shapes),
         TEST(cells_lie_row_by_row_from_the_lowest_y),
         TEST(figures_marks_and_lights_are_where_they_say),
+        TEST(an_agent_covers_its_place_in_a_formation),
         TEST(in_depth_a_ball_hides_only_what_is_behind_it),
         TEST(the_floor_point_undoes_the_projection),
         TEST(a_stray_does_not_shrink_the_crowd),

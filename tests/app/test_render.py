@@ -1,6 +1,7 @@
 """`throng render`, judged by the files that it writes."""
 
 import json
+import re
 import signal
 import subprocess
 import unittest
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageChops
 
-from support.program import FLOCK, ProgramTest
+from support.program import FLOCK, ROOT, ProgramTest
 
 # One red agent that flies right, a unit in each step.
 ARROW = """\
@@ -127,6 +128,19 @@ class RenderTest(ProgramTest):
         process.send_signal(signal.SIGTERM)
         self.assertEqual(process.wait(), 128 + signal.SIGTERM)
         self.assertEqual((self.files(), self.read("out.png")), (before, "the old picture"))
+
+    def test_the_documented_commands_give_the_four_panels_and_the_animation(self):
+        manual = (ROOT / "docs/pictures.md").read_text()
+        for command in re.findall(r"^    throng (.*rescaling.*)$", manual, re.MULTILINE):
+            self.throng(*command.split(), *([] if command.startswith("run") else ["--size", 400]))
+        self.assertLessEqual({"paths.png", "scale.png", "irregularity.png", "final.png"}, set(self.files()))
+        with Image.open(self.folder / "rescaling.gif") as gif:
+            self.assertEqual(gif.n_frames, 51)
+        with Image.open(self.folder / "final.png") as final:
+            blue = [divmod(i, 400) for i, pixel in enumerate(final.getdata()) if pixel == (0x2b, 0x72, 0xb8)]
+        rows, columns = zip(*[(y, x) for y, x in blue if y < 300])
+        height, width = max(rows) - min(rows), max(columns) - min(columns)
+        self.assertAlmostEqual(height / width, 3**0.5 / 2, delta=0.02)  # a regular hexagon, seen from above
 
     def test_bad_requests_are_refused(self):
         for name, flags, cause in [
