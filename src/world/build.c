@@ -122,8 +122,7 @@ static bool attach_components(ThrongWorld *world, Error *error) {
     FOR_GROUPS (group, &world->stage) {
         GroupSettings *settings = group_settings(world, group);
         const Part *part = &world->settings->groups.items[group - world->stage.groups];
-        if (!group->body->kind->on_lattice && !start_prepare(&settings->start, part, group, &settings->count, error))
-            return false;
+        if (!start_prepare(&settings->start, part, group, &settings->count, error)) return false;
     }
     return true;
 }

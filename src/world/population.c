@@ -65,7 +65,6 @@ bool world_populate(ThrongWorld *world, Error *error) {
     FOR_COMPONENTS (component, stage)
         if (component->kind->start && !component->kind->start(component, error)) return false;
     FOR_GROUPS (group, stage) {
-        if (group->body->kind->on_lattice) continue;
         const GroupSettings *settings = group_settings(world, group);
         if (!world_add_agents(&settings->start, group, (size_t)settings->count, error)) return false;
         warn_if_too_coarse(group);
