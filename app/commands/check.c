@@ -1,23 +1,22 @@
-#include "base/file.h"
-#include "commands/check_script.h"
 #include "commands/console.h"
 #include "commands/scenario_flags.h"
 
 #include <stdio.h>
 
 static bool check_one(Call *call, const char *name, Error *error) {
-    if (path_has_extension(name, ".bzz") && !flag_given(call, "--print")) return check_script(call, name, error);
     ThrongScenario *scenario;
     if (!scenario_open(call, name, &scenario, error)) return false;
     ThrongOptions options = scenario_options(call);
     options.context = NULL;
     ResolvedScenario resolved = {0};
-    bool valid = !throng_scenario_check(scenario, &options, error) &&
+    Text includes = {0};
+    bool valid = inspect_check(scenario, &options, &includes, error) &&
                  (!flag_given(call, "--print") || inspect_resolve(scenario, false, &call->arena, &resolved, error));
     if (valid && resolved.yaml)
         printf("%s%s", call->operands.count > 1 ? "---\n" : "", resolved.yaml);
     else if (valid)
-        printf("%s: ok\n", name);
+        printf("%s%s: ok\n", text_string(&includes), name);
+    text_free(&includes);
     throng_scenario_destroy(scenario);
     return valid;
 }

@@ -6,7 +6,7 @@
  * buzz_enter and buzz_leave. Which VM that is has no effect on the result. */
 #pragma once
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "buzz/native.h"
 
 typedef struct BuzzProgram BuzzProgram;
@@ -59,8 +59,9 @@ void buzz_program_destroy(BuzzProgram *program);
 
 typedef struct BuzzInclude {
     Location at;
-    const char *name; /* as written */
-    const char *path; /* NULL for a built-in library */
+    const char *name;      /* as written */
+    const char *path;      /* NULL for a built-in library */
+    const char *copy_name; /* for a copy beside the script, where it will be found */
 } BuzzInclude;
 
 const BuzzInclude *buzz_includes(const BuzzProgram *program, size_t *count);
@@ -70,6 +71,17 @@ void buzz_warn_of_undefined_calls(const BuzzProgram *program, const Log *log);
 
 /* The slot of a global, or -1 if the script never mentions it. */
 int buzz_global(const BuzzProgram *program, const char *name);
+
+size_t buzz_slot_count(const BuzzProgram *program);
+
+/* Where the script first calls, or first names, a global that it never sets itself. The file is NULL if it does not. */
+Location buzz_first_use(const BuzzProgram *program, const char *name, bool is_call);
+
+/* Fails, naming the nearest, unless the script mentions this global. */
+bool buzz_require_global(const BuzzProgram *program, const char *name, Location at, Error *error);
+
+/* `rng.*`, as old scripts call `math.rng.*`. */
+extern const BuzzNative buzz_old_random_natives[];
 
 /* Whether the script has this word as a name, a field or a string. */
 bool buzz_mentions(const BuzzProgram *program, const char *word);
@@ -86,6 +98,14 @@ BuzzRobot *buzz_robot_create(const BuzzProgram *program, int32_t id, uint64_t se
 void buzz_robot_destroy(const BuzzProgram *program, BuzzRobot *robot);
 BuzzValue buzz_robot_global(const BuzzRobot *robot, int slot);
 
+/* For a robot whose turn comes soon. */
+static inline void buzz_prefetch(const BuzzRobot *robot) {
+    for (int line = 0; line < 4; line++) __builtin_prefetch((const char *)robot + 64 * line);
+}
+
+/* Adds a line "NAME: VALUE" for each global that the script has set, functions aside. */
+void buzz_list_globals(const BuzzProgram *program, const BuzzRobot *robot, Text *out);
+
 /* ---- Turns ---- */
 
 BuzzVm *buzz_vm_create(const BuzzProgram *program);
@@ -96,6 +116,11 @@ typedef struct BuzzNeighbor {
     float distance, azimuth, elevation;
 } BuzzNeighbor;
 
+/* In bytes as ARGoS counts them. */
+typedef struct BuzzTraffic {
+    uint64_t sent, dropped;
+} BuzzTraffic;
+
 typedef struct BuzzTurn {
     void *host; /* for buzz_host */
     Log log;    /* takes the script's lines, bare, and warnings */
@@ -104,7 +129,8 @@ typedef struct BuzzTurn {
     uint32_t neighbor_count;
     /* Optional: makes the entry of a neighbour, for a host that has more to tell. */
     BuzzValue (*describe_neighbor)(BuzzVm *vm, uint32_t index);
-    bool is_mute; /* messages are checked and then dropped */
+    uint32_t packet_bytes; /* 0: no limit */
+    BuzzTraffic *traffic;  /* added to; without it messages are checked and then dropped */
 } BuzzTurn;
 
 /* `turn` must last until buzz_leave, which is due even after a failure. False means: see buzz_error. */
@@ -113,18 +139,21 @@ bool buzz_run_top_level(BuzzVm *vm);
 bool buzz_run_function(BuzzVm *vm, int slot); /* does nothing if the slot is -1 or holds no function */
 bool buzz_leave(BuzzVm *vm);
 
+/* Listeners run before sensors are read, and so see the last step's. For a robot that has any, the first of these keeps
+ * every BUZZ_SENSOR for its next turn; the second, called after the listeners, lets them go. */
+bool buzz_keep_sensors(BuzzVm *vm);
+void buzz_refresh_sensors(BuzzVm *vm);
+
+/* Assigns to a global that the script mentions. */
+bool buzz_assign(BuzzVm *vm, const BuzzOverride *value);
+
 /* "FILE:LINE:COLUMN: cause", then the source line and a traceback. */
 const Error *buzz_error(const BuzzVm *vm);
 
 /* ---- Messages ---- */
 
-/* In bytes as ARGoS counts them. */
-typedef struct BuzzTraffic {
-    uint32_t sent, dropped;
-} BuzzTraffic;
-
-/* Ends a step: adds to `packet` the queued messages that fit in `capacity` bytes (0: all of them). */
-bool buzz_send(BuzzVm *vm, uint32_t capacity, Text *packet, BuzzTraffic *traffic);
+/* Ends a step: adds to `packet` the queued messages that fit. */
+bool buzz_send(BuzzVm *vm, Text *packet);
 
 /* Handles a packet that buzz_send made, calling listeners and conflict callbacks. */
 bool buzz_receive(BuzzVm *vm, int32_t sender, const char *packet, size_t length);
@@ -135,3 +164,15 @@ typedef struct BuzzBacklog {
 } BuzzBacklog;
 
 BuzzBacklog buzz_backlog(const BuzzRobot *robot);
+
+/* ---- State between turns, by its meaning: equal states give equal bytes. ---- */
+
+/* What robots share comes first, and is restored first, before any robot is made. */
+void buzz_save_shared(const BuzzProgram *program, Text *out);
+bool buzz_load_shared(BuzzProgram *program, ByteReader *in, Error *error);
+
+/* `step` is the last that was completed. */
+void buzz_save_robot(const BuzzProgram *program, const BuzzRobot *robot, uint32_t step, Text *out);
+
+/* Within a turn of a new robot. For nonsense these set `in->failed`. */
+bool buzz_load_robot(BuzzVm *vm, ByteReader *in);

@@ -83,7 +83,6 @@ static void emit_global(Compiler *compiler, const Node *node, bool is_store, int
     if (global->provider) {
         access.op = is_store ? OP_SET_LAZY : OP_GET_LAZY;
         access.c = global->lazy_number;
-        access.constant = global->provider->closure;
     }
     emit(compiler, node, access);
 }

@@ -81,16 +81,17 @@ static const Node *origin_of(const BuzzVm *vm, const Instruction *pc) {
     return pc ? vm->program->origins[pc - vm->code] : NULL;
 }
 
-int32_t buzz_site(const BuzzVm *vm) {
+/* The innermost instruction that is the user's own, as a position in the code, or -1. */
+static int32_t find_site(const BuzzVm *vm) {
     const Instruction *pc;
     for (ptrdiff_t level = 0; (pc = instruction_at(vm, level)); level++)
         if (!origin_of(vm, pc)->at.source->is_built_in) return (int32_t)(pc - vm->code);
     return vm->pc ? (int32_t)(vm->pc - vm->code) : -1;
 }
 
-Location buzz_site_location(const BuzzProgram *program, int32_t site) {
+static Location site_location(const BuzzProgram *program, int32_t site) {
     if (site >= 0 && (size_t)site < program->code_length) return location_of(program->origins[site]->at);
-    return (Location){program->origins[0]->at.source->name};
+    return (Location){program->path};
 }
 
 static void append_frame(BuzzVm *vm, const Instruction *pc) {
@@ -125,8 +126,8 @@ BuzzValue buzz_fail(BuzzVm *vm, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    int32_t site = buzz_site(vm);
-    error_format(&vm->error, THRONG_RUN_FAILED, buzz_site_location(vm->program, site), "%s", cause);
+    int32_t site = find_site(vm);
+    error_format(&vm->error, THRONG_RUN_FAILED, site_location(vm->program, site), "%s", cause);
     if (site >= 0) buzz_append_source_line(&vm->error, vm->program->origins[site]->at);
     append_traceback(vm);
     return BUZZ_FAILED;
@@ -139,7 +140,7 @@ void buzz_warn(BuzzVm *vm, const char *format, ...) {
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     vm->budget -= 1000;
-    warn_at(&vm->turn->log, buzz_site_location(vm->program, buzz_site(vm)), "%s", cause);
+    warn_at(&vm->turn->log, site_location(vm->program, find_site(vm)), "%s", cause);
 }
 
 BuzzValue buzz_fail_no_memory(BuzzVm *vm) {

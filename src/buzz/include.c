@@ -34,7 +34,7 @@ static const Source *add_source(Lexer *lexer, Source source) {
     return lexer->sources[lexer->source_count++] = kept;
 }
 
-static const Source *read_source(Lexer *lexer, const char *path, Location named_at) {
+static const Source *read_source(Lexer *lexer, const char *path, const char *label, Location named_at) {
     Arena *arena = &lexer->program->arena;
     Text text = {.memory = lexer->program->memory};
     bool ok = file_read_text(path, MAX_SOURCE_BYTES, named_at, &text, lexer->error);
@@ -42,15 +42,16 @@ static const Source *read_source(Lexer *lexer, const char *path, Location named_
         ok = fail_at(lexer->error, named_at, "the script and its includes exceed %d MB", MAX_SOURCE_BYTES >> 20);
     const char *kept = ok ? arena_copy(arena, text_string(&text)) : NULL;
     text_free(&text);
-    return ok ? add_source(lexer, (Source){arena_copy(arena, path), identity_of(arena, path), kept}) : NULL;
+    return ok ? add_source(lexer, (Source){arena_copy(arena, path), identity_of(arena, path), kept, false, label})
+              : NULL;
 }
 
 const Source *buzz_load_script(Lexer *lexer) {
     const BuzzOptions *options = lexer->options;
-    if (!options->source) return read_source(lexer, options->path, options->named_at);
+    if (!options->source) return read_source(lexer, options->path, "", options->named_at);
     Arena *arena = &lexer->program->arena;
     const char *name = arena_copy(arena, options->path);
-    return add_source(lexer, (Source){name, name, arena_copy(arena, options->source)});
+    return add_source(lexer, (Source){name, name, arena_copy(arena, options->source), false, ""});
 }
 
 /* Looks in the first `length` bytes of `folder`, followed by `below`. */
@@ -110,20 +111,32 @@ static bool load_found(Lexer *lexer, BuzzInclude include, const EmbeddedFile *li
         return fail_no_memory(lexer->error);
     program->includes[program->include_count++] = include;
     if (is_loaded(lexer, identity)) return true;
-    *source = include.path ? read_source(lexer, include.path, include.at)
-                           : add_source(lexer, (Source){identity, identity, library->bytes, true});
+    *source = include.path ? read_source(lexer, include.path, path_base_name(include.name), include.at)
+                           : add_source(lexer, (Source){identity, identity, library->bytes, true, library->name});
     return *source;
+}
+
+/* A run directory keeps its copies of a script's files side by side. */
+static char *name_of_copy(Arena *arena, const char *name) {
+    char *flat = arena_copy(arena, name);
+    for (char *slash = flat; slash && (slash = strchr(slash, '/'));) *slash = '%';
+    return flat;
 }
 
 bool buzz_load_include(Lexer *lexer, const char *name, Place at, const Source **source) {
     Search search = {lexer, name, at.source, {.memory = lexer->program->memory}};
+    Arena *arena = &lexer->program->arena;
+    const char *copy_name = name_of_copy(arena, name),
+               *copy = copy_name ? path_beside(arena, lexer->options->path, copy_name) : NULL;
+    if (!copy) return fail_no_memory(lexer->error);
+    if (strchr(name, '/') && file_exists(copy)) search.found = copy;
     search_folders(&search);
     const EmbeddedFile *library = embedded_find(buzz_libraries, path_base_name(name));
     bool ok = true;
     if (search.failed || search.tried.failed)
         ok = fail_no_memory(lexer->error);
     else if (search.found || library)
-        ok = load_found(lexer, (BuzzInclude){location_of(at), name, search.found}, library, source);
+        ok = load_found(lexer, (BuzzInclude){location_of(at), name, search.found, copy_name}, library, source);
     else if (!search.found_itself)
         ok = fail_at(lexer->error, location_of(at), "cannot find the include `%s`; tried%s and the built-in libraries",
                      name, text_string(&search.tried));

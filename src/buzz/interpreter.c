@@ -55,7 +55,7 @@ SLOW_PATH static Value get_field(BuzzVm *vm, Value table, Instruction *pc) {
     return as_table(table)->values[field];
 }
 
-SLOW_PATH static Value get_index(BuzzVm *vm, Value table, Value key) {
+SLOW_PATH static Value get_item(BuzzVm *vm, Value table, Value key) {
     if (!is_table(table)) return buzz_fail_index(vm, table);
     if (!is_key(key)) return buzz_fail_key(vm, key);
     if (is_string(key)) vm->budget -= as_string(key)->head.count / 16;
@@ -76,14 +76,6 @@ SLOW_PATH static bool bind_fields(BuzzVm *vm, Table *table) {
     for (uint32_t i = 0; i < table->head.count; i++)
         if ((table->own[i] = buzz_bind(vm, table->own[i], tagged(table, BUZZ_TABLE))) == BUZZ_FAILED) return false;
     return true;
-}
-
-SLOW_PATH static Value provide(BuzzVm *vm, const Instruction *pc) {
-    Value frame[] = {pc->constant};
-    Value value = vm->is_rehearsing ? BUZZ_FAILED : as_closure(pc->constant)->function->call(vm, frame + 1, 0);
-    if (value == BUZZ_FAILED) return value;
-    vm->provided |= (uint64_t)1 << pc->c;
-    return vm->robot->slots[pc->b] = value;
 }
 
 static inline bool is_cached(Value table, const Instruction *pc) {
@@ -168,7 +160,7 @@ SET_LAZY: vm->provided &= ~((uint64_t)1 << pc->c);
 SET_GLOBAL: globals[pc->b] = base[pc->a]; NEXT();
 GET_LAZY:
     if (globals[pc->b]) RESULT(globals[pc->b]);
-    CHECKED(provide(vm, pc));
+    CHECKED(buzz_provide(vm, pc->c));
 
 GET_FIELD:
     x = base[pc->b];
@@ -180,7 +172,7 @@ GET_GLOBAL_FIELD:
     CHECKED(get_field(vm, x, pc));
 GET_INDEX:
     if (likely(slot = array_item(base[pc->b], base[pc->c]))) RESULT(*slot);
-    CHECKED(get_index(vm, base[pc->b], base[pc->c]));
+    CHECKED(get_item(vm, base[pc->b], base[pc->c]));
 
 SET_FIELD:
     x = base[pc->b], y = base[pc->a];

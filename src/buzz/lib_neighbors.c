@@ -39,10 +39,6 @@ static Value poses_of(BuzzVm *vm, Value *arguments) {
     return is_table(poses) ? poses : buzz_fail(vm, "this table has no `poses`, so it is not a list of neighbours");
 }
 
-static bool keeps_nil(const Table *poses) {
-    return poses->head.class == CLASS_POSES && has_shape(poses) && !poses->array;
-}
-
 /* Gives a walk that has keys of its own, and in which nil entries count. */
 static inline bool walk_poses(BuzzVm *vm, Value *arguments, Walk *walk) {
     Value poses = poses_of(vm, arguments);
@@ -144,7 +140,7 @@ static NATIVE(filter_neighbors) {
 static NATIVE(broadcast) {
     Text *message = spare_text(vm);
     size_t wire_size = 1;
-    buzz_write_number(message, MESSAGE_BROADCAST, 1);
+    put_u8(message, MESSAGE_BROADCAST);
     bool ok = buzz_pack(vm, message, arguments[0], &wire_size) && buzz_pack(vm, message, arguments[1], &wire_size) &&
               buzz_enqueue(vm, QUEUE_BROADCAST, wire_size, 0, 0);
     return ok ? BUZZ_NIL : BUZZ_FAILED;
@@ -155,7 +151,7 @@ static NATIVE(set_listener) {
     return buzz_put(vm, buzz_slot_table(vm, SLOT_LISTENERS), arguments[0], listener) ? BUZZ_NIL : BUZZ_FAILED;
 }
 
-bool buzz_hear_broadcast(BuzzVm *vm, int32_t sender, Reader *reader) {
+bool buzz_hear_broadcast(BuzzVm *vm, int32_t sender, ByteReader *reader) {
     Value listeners = vm->robot->slots[SLOT_LISTENERS], topic = listeners ? buzz_unpack(vm, reader) : BUZZ_NIL;
     if (!is_string(topic)) return topic != BUZZ_FAILED;
     Value listener = buzz_table_get(as_table(listeners), topic);

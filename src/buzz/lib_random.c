@@ -11,6 +11,8 @@ typedef struct Twister {
     uint32_t next, words[WORDS];
 } Twister;
 
+_Static_assert(sizeof(Twister) == TWISTER_BYTES, "checkpoints hold these words");
+
 static Twister *twister_of(Value userdata) { return (Twister *)as_userdata(userdata)->bytes; }
 
 static NATIVE(set_seed) {
@@ -84,5 +86,13 @@ const BuzzNative buzz_random_natives[] = {
     {"math.rng.uniform", "|nn", uniform},
     {"math.rng.gaussian", "|nn", gaussian},
     {"math.rng.exponential", "n", exponential},
+    {0},
+};
+
+const BuzzNative buzz_old_random_natives[] = {
+    {"rng.setseed", "i", set_seed, BUZZ_YIELDS},
+    {"rng.uniform", "|nn", uniform, BUZZ_YIELDS},
+    {"rng.gaussian", "|nn", gaussian, BUZZ_YIELDS},
+    {"rng.exponential", "n", exponential, BUZZ_YIELDS},
     {0},
 };

@@ -53,11 +53,12 @@ static Entry find_entry(const BuzzVm *vm, int id, Value key) {
 static bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry entry, int hops) {
     Text *message = spare_text(vm);
     size_t wire_size = 7;
-    buzz_write_number(message, (uint64_t)id << 8 | kind, 3);
+    put_u8(message, kind);
+    put_id(message, (unsigned)id);
     if (!buzz_pack(vm, message, key, &wire_size)) return false;
     size_t key_length = message->length - 1;
-    buzz_write_number(message, (uint64_t)entry.timestamp << 32 | (uint32_t)entry.robot, 8);
-    buzz_write_number(message, (uint64_t)hops, 1);
+    put_u64(message, (uint64_t)entry.timestamp << 32 | (uint32_t)entry.robot);
+    put_u8(message, (uint8_t)hops);
     return buzz_pack(vm, message, entry.data, &wire_size) &&
            buzz_enqueue(vm, kind == MESSAGE_PUT ? QUEUE_PUT : QUEUE_QUERY, wire_size, key_length, entry.timestamp);
 }
@@ -169,12 +170,12 @@ static bool settle_conflict(BuzzVm *vm, int id, Value disputed, Entry local, Ent
     return buzz_call(vm, callback, (Value[]){*key, *lost}, 2) != BUZZ_FAILED;
 }
 
-bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, Reader *reader) {
-    int id = (int)buzz_read_number(reader, 2);
+bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader) {
+    int id = get_id(reader);
     Value key = buzz_unpack(vm, reader);
     if (!is_key(key)) return key != BUZZ_FAILED;
-    uint64_t stamp = buzz_read_number(reader, 8);
-    int hops = (int)buzz_read_number(reader, 1);
+    uint64_t stamp = get_u64(reader);
+    int hops = get_u8(reader);
     Entry local = find_entry(vm, id, key), remote = {BUZZ_NIL, (int32_t)stamp, (uint32_t)(stamp >> 32)};
     if (local.timestamp > remote.timestamp)
         return kind == MESSAGE_PUT || send_entry(vm, MESSAGE_PUT, id, key, local, 0);

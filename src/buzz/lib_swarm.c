@@ -1,8 +1,6 @@
 /* `swarm`: a robot's own memberships, and what gossip tells it of its neighbours'. */
 #include "buzz/social.h"
 
-enum { FORGOTTEN_AFTER = 50 };
-
 static Swarm *find_swarm(BuzzVm *vm, int id) {
     const Social *social = vm->robot->social;
     for (size_t i = 0; social && i < social->swarm_count; i++, vm->budget--)
@@ -99,9 +97,7 @@ static size_t first_heard_of(const Social *social, int32_t robot) {
     return low + (low < social->heard_count && social->heard[low].robot < robot);
 }
 
-static bool is_fresh(const BuzzVm *vm, const Membership *heard) {
-    return vm->turn->step - heard->heard_at < FORGOTTEN_AFTER;
-}
+static bool is_fresh(const BuzzVm *vm, const Membership *heard) { return is_fresh_at(vm->turn->step, heard); }
 
 bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm) {
     const Social *social = vm->robot->social;
@@ -140,14 +136,13 @@ static void revise(const BuzzVm *vm, Social *social, int32_t sender, int64_t swa
     social->heard_count -= next - kept;
 }
 
-bool buzz_hear_swarms(BuzzVm *vm, int32_t sender, MessageKind kind, Reader *reader) {
+bool buzz_hear_swarms(BuzzVm *vm, int32_t sender, MessageKind kind, ByteReader *reader) {
     Social *social = buzz_social(vm);
     if (!social) return false;
-    Reader ahead = *reader;
-    revise(vm, social, sender, kind == MESSAGE_SWARM_LIST ? -1 : (int64_t)buzz_read_number(&ahead, 2));
-    while (kind != MESSAGE_LEAVE && reader->end - reader->next >= 2)
-        if (!note_membership(vm, social, (Membership){sender, vm->turn->step, (uint32_t)buzz_read_number(reader, 2)}))
-            return false;
+    ByteReader ahead = *reader;
+    revise(vm, social, sender, kind == MESSAGE_SWARM_LIST ? -1 : get_id(&ahead));
+    while (kind != MESSAGE_LEAVE && reader->left >= 2)
+        if (!note_membership(vm, social, (Membership){sender, vm->turn->step, (uint32_t)get_id(reader)})) return false;
     return true;
 }
 

@@ -6,9 +6,7 @@ enum { WIRE_HEADER = 2, WIRE_LENGTH = 2, SWARM_LIST_PERIOD = 10 };
 typedef struct Sender {
     BuzzVm *vm;
     Social *social;
-    uint32_t capacity;
     Text *packet;
-    BuzzTraffic *traffic;
     uint64_t used;
 } Sender;
 
@@ -42,12 +40,6 @@ BuzzBacklog buzz_backlog(const BuzzRobot *robot) {
     return (BuzzBacklog){social->queues[QUEUE_BROADCAST].count,
                          social->queues[QUEUE_PUT].count + social->queues[QUEUE_QUERY].count, notices,
                          social->queued_bytes};
-}
-
-static Envelope envelope_at(const Queue *queue, size_t at) {
-    Envelope envelope;
-    memcpy(&envelope, queue->bytes.bytes + at, sizeof envelope);
-    return envelope;
 }
 
 static void retire(Social *social, Queue *queue, size_t at) {
@@ -89,18 +81,35 @@ static void compact(Queue *queue) {
     text_truncate(&queue->bytes, kept);
 }
 
+void buzz_requeue(Social *social, int which, Envelope envelope, const void *message) {
+    Queue *queue = &social->queues[which];
+    text_add_bytes(&queue->bytes, &envelope, sizeof envelope);
+    text_add_bytes(&queue->bytes, message, envelope.length);
+    queue->count += !queue->bytes.failed;
+    social->queued_bytes += envelope.wire_size + WIRE_LENGTH;
+}
+
+static bool drop_if_too_large(BuzzVm *vm, size_t wire_size) {
+    uint32_t capacity = vm->turn->packet_bytes;
+    size_t size = wire_size + WIRE_LENGTH;
+    if (!capacity || size + WIRE_HEADER < capacity) return false;
+    buzz_warn(vm, "a message can never be sent and is dropped: it needs packets of %zu bytes, and they have %u",
+              size + WIRE_HEADER + 1, capacity);
+    vm->turn->traffic->dropped += size;
+    return true;
+}
+
 bool buzz_enqueue(BuzzVm *vm, int which, size_t wire_size, size_t key_length, uint32_t timestamp) {
     const Text *message = &vm->text;
     if (message->failed) return buzz_fail_no_memory(vm) != BUZZ_FAILED;
-    if (vm->turn->is_mute) return true;
+    if (!vm->turn->traffic) return true;
     Social *social = buzz_social(vm);
     if (!social || !spend(vm, 50) || !buzz_check_memory(vm, wire_size)) return false;
     if (message->length > INT32_MAX) return buzz_fail(vm, "this message is too long") != BUZZ_FAILED;
     if (key_length && !make_way(vm, social, message->bytes + 1, key_length, timestamp)) return true;
+    if (drop_if_too_large(vm, wire_size)) return true;
     Queue *queue = &social->queues[which];
-    Envelope envelope = {(uint32_t)message->length, (uint32_t)wire_size, (uint32_t)key_length, timestamp,
-                         buzz_site(vm)};
-    size_t size = sizeof envelope + message->length;
+    size_t size = sizeof(Envelope) + message->length;
     if (queue->bytes.length + size >= queue->bytes.capacity) {
         compact(queue);
         /* With a third to spare, compacting takes constant time for each message. */
@@ -108,26 +117,24 @@ bool buzz_enqueue(BuzzVm *vm, int which, size_t wire_size, size_t key_length, ui
         if (!RESERVE(vm->program->memory, queue->bytes.bytes, queue->bytes.capacity, needed))
             return buzz_fail_no_memory(vm) != BUZZ_FAILED;
     }
-    text_add_bytes(&queue->bytes, &envelope, sizeof envelope);
-    text_add_bytes(&queue->bytes, message->bytes, message->length);
-    queue->count++;
-    social->queued_bytes += wire_size + WIRE_LENGTH;
+    Envelope envelope = {(uint32_t)message->length, (uint32_t)wire_size, (uint32_t)key_length, timestamp};
+    buzz_requeue(social, which, envelope, message->bytes);
     return true;
 }
 
-static Fate admit(Sender *sender, size_t wire_size, int32_t site) {
-    uint64_t size = wire_size + WIRE_LENGTH, capacity = sender->capacity;
-    if (capacity && size + WIRE_HEADER >= capacity) {
-        warn_at(&sender->vm->turn->log, buzz_site_location(sender->vm->program, site),
-                "a message can never be sent and is dropped: packets have %u bytes, and it needs %llu",
-                sender->capacity, (unsigned long long)size + WIRE_HEADER + 1);
-        sender->traffic->dropped += (uint32_t)size;
-        return FATE_DROPPED;
-    }
-    if (capacity && sender->used + size > capacity) return FATE_WAITS;
+static Fate admit(Sender *sender, size_t wire_size) {
+    const BuzzTurn *turn = sender->vm->turn;
+    size_t size = wire_size + WIRE_LENGTH;
+    if (drop_if_too_large(sender->vm, wire_size)) return FATE_DROPPED;
+    if (turn->packet_bytes && sender->used + size > turn->packet_bytes) return FATE_WAITS;
     sender->used += size;
-    sender->traffic->sent += (uint32_t)size;
+    turn->traffic->sent += size;
     return FATE_SENT;
+}
+
+static void begin_message(Text *packet, MessageKind kind, size_t id_count) {
+    put_u32(packet, (uint32_t)(1 + 2 * id_count));
+    put_u8(packet, kind);
 }
 
 /* These give false once a message has to wait, which holds up all that are behind it. */
@@ -136,10 +143,10 @@ static bool send_queue(Sender *sender, int which) {
     while (queue->count) {
         Envelope envelope = envelope_at(queue, queue->head);
         if (envelope.wire_size) {
-            Fate fate = admit(sender, envelope.wire_size, envelope.site);
+            Fate fate = admit(sender, envelope.wire_size);
             if (fate == FATE_WAITS) return false;
             if (fate == FATE_SENT) {
-                buzz_write_number(sender->packet, envelope.length, 4);
+                put_u32(sender->packet, envelope.length);
                 text_add_bytes(sender->packet, queue->bytes.bytes + queue->head + sizeof envelope, envelope.length);
             }
             retire(sender->social, queue, queue->head);
@@ -156,12 +163,11 @@ static bool send_swarm_list(Sender *sender) {
     if (!social->has_list) return true;
     size_t count = 0;
     for (size_t i = 0; i < social->swarm_count; i++) count += social->swarms[i].is_member;
-    Fate fate = admit(sender, 3 + 2 * count, -1);
+    Fate fate = admit(sender, 3 + 2 * count);
     if (fate == FATE_WAITS) return false;
-    if (fate == FATE_SENT) buzz_write_number(sender->packet, (uint64_t)MESSAGE_SWARM_LIST << 32 | (1 + 2 * count), 5);
+    if (fate == FATE_SENT) begin_message(sender->packet, MESSAGE_SWARM_LIST, count);
     for (size_t i = 0; i < social->swarm_count; i++) {
-        if (fate == FATE_SENT && social->swarms[i].is_member)
-            buzz_write_number(sender->packet, social->swarms[i].id, 2);
+        if (fate == FATE_SENT && social->swarms[i].is_member) put_id(sender->packet, social->swarms[i].id);
         if (fate == FATE_SENT) social->swarms[i].has_notice = false;
     }
     social->has_list = false;
@@ -172,31 +178,33 @@ static bool send_notices(Sender *sender, MessageKind kind) {
     for (size_t i = 0; i < sender->social->swarm_count; i++) {
         Swarm *swarm = &sender->social->swarms[i];
         if (!swarm->has_notice || swarm->is_member != (kind == MESSAGE_JOIN)) continue;
-        Fate fate = admit(sender, 3, -1);
+        Fate fate = admit(sender, 3);
         if (fate == FATE_WAITS) return false;
-        if (fate == FATE_SENT)
-            buzz_write_number(sender->packet, (uint64_t)swarm->id << 40 | (uint64_t)kind << 32 | 3, 7);
+        if (fate == FATE_SENT) {
+            begin_message(sender->packet, kind, 1);
+            put_id(sender->packet, swarm->id);
+        }
         swarm->has_notice = false;
     }
     return true;
 }
 
-bool buzz_send(BuzzVm *vm, uint32_t capacity, Text *packet, BuzzTraffic *traffic) {
+bool buzz_send(BuzzVm *vm, Text *packet) {
     Social *social = vm->robot->social;
     if (!social) return true;
     if (social->swarm_count && vm->turn->step >= social->list_due_at) {
         social->has_list = true;
         social->list_due_at = vm->turn->step + SWARM_LIST_PERIOD;
     }
-    Sender sender = {vm, social, capacity, packet, traffic, WIRE_HEADER};
+    Sender sender = {vm, social, packet, WIRE_HEADER};
     if (send_queue(&sender, QUEUE_BROADCAST) && send_swarm_list(&sender) && send_queue(&sender, QUEUE_PUT) &&
         send_queue(&sender, QUEUE_QUERY) && send_notices(&sender, MESSAGE_JOIN))
         send_notices(&sender, MESSAGE_LEAVE);
     return !packet->failed || buzz_fail_no_memory(vm) != BUZZ_FAILED;
 }
 
-static bool handle_message(BuzzVm *vm, int32_t sender, Reader *message) {
-    MessageKind kind = (MessageKind)buzz_read_number(message, 1);
+static bool handle_message(BuzzVm *vm, int32_t sender, ByteReader *message) {
+    MessageKind kind = get_u8(message);
     if (kind == MESSAGE_SWARM_LIST || kind >= MESSAGE_JOIN) return buzz_hear_swarms(vm, sender, kind, message);
     if (!buzz_begin_call(vm) || (vm->wants_collection && !buzz_collect(vm))) return false;
     return kind == MESSAGE_BROADCAST ? buzz_hear_broadcast(vm, sender, message)
@@ -204,12 +212,11 @@ static bool handle_message(BuzzVm *vm, int32_t sender, Reader *message) {
 }
 
 bool buzz_receive(BuzzVm *vm, int32_t sender, const char *packet, size_t length) {
-    Reader reader = {(const unsigned char *)packet, (const unsigned char *)packet + length};
-    while (reader.next < reader.end) {
-        size_t size = buzz_read_number(&reader, 4);
-        const unsigned char *bytes = (const unsigned char *)buzz_read_bytes(&reader, size);
-        if (!bytes) return buzz_fail(vm, "a message is damaged") != BUZZ_FAILED;
-        if (!handle_message(vm, sender, &(Reader){bytes, bytes + size})) return false;
+    for (ByteReader in = byte_reader(packet, length); in.left;) {
+        size_t size = get_u32(&in);
+        ByteReader message = byte_reader(get_bytes(&in, size), size);
+        if (in.failed) return buzz_fail(vm, "a message is damaged") != BUZZ_FAILED;
+        if (!handle_message(vm, sender, &message)) return false;
     }
     return true;
 }

@@ -67,7 +67,8 @@ typedef BuzzValue BuzzFunction(BuzzVm *vm, BuzzValue *arguments, int count);
 enum {
     BUZZ_PURE = 1,   /* the same for every robot, and without effects */
     BUZZ_LAZY = 2,   /* a variable: reading it calls the function, for a global at most once a turn */
-    BUZZ_YIELDS = 4, /* the reference lacks it, so a script's function of this name wins */
+    BUZZ_YIELDS = 4, /* the reference lacks it, so a script's own use of this name wins */
+    BUZZ_SENSOR = 8, /* a lazy global that changes from step to step */
 };
 
 /* Lists end with a NULL name. */

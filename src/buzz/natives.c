@@ -105,7 +105,8 @@ static bool resolve_native(BuzzProgram *program, const Function *function, const
     Global *global = &program->globals[slot];
     unsigned flags = function->native->flags;
     bool is_lazy = flags & BUZZ_LAZY && !function->is_member;
-    if (global->definition && (is_lazy || flags & BUZZ_YIELDS)) return true;
+    if (global->definition ? is_lazy || flags & BUZZ_YIELDS : is_lazy && flags & BUZZ_YIELDS && global->is_assigned)
+        return true;
     if (global->definition) {
         warn_at(log, location_of(global->defined_at), "the builtin `%s` replaces this function; give it another name",
                 global->name->bytes);
@@ -121,22 +122,23 @@ static bool resolve_native(BuzzProgram *program, const Function *function, const
     return true;
 }
 
-static bool resolve_override(BuzzProgram *program, const BuzzOverride *override, const char *path, Error *error) {
-    int slot = buzz_global(program, override->name);
-    if (slot >= 0) return program->globals[slot].is_overridden = true;
-    Suggestion suggestion = {override->name};
+bool buzz_require_global(const BuzzProgram *program, const char *name, Location at, Error *error) {
+    if (buzz_global(program, name) >= 0) return true;
+    Suggestion suggestion = {name};
     for (size_t i = FIRST_GLOBAL; i < program->slot_count; i++)
-        if (!program->globals[i].is_native && !program->globals[i].definition)
-            suggestion_offer(&suggestion, program->globals[i].name->bytes);
-    (void)fail_at(error, override->at, "%s never mentions a global `%s`", path, override->name);
+        if (program->globals[i].is_assigned) suggestion_offer(&suggestion, program->globals[i].name->bytes);
+    (void)fail_at(error, at, "%s never mentions a global `%s`", program->path, name);
     return suggestion_append(&suggestion, error);
 }
 
 bool buzz_resolve_globals(BuzzProgram *program, const BuzzOptions *options, Error *error) {
     for (size_t i = 0; program->functions[i]->native; i++)
         if (!resolve_native(program, program->functions[i], &options->log, error)) return false;
-    for (size_t i = 0; i < options->override_count; i++)
-        if (!resolve_override(program, &options->overrides[i], options->path, error)) return false;
+    for (size_t i = 0; i < options->override_count; i++) {
+        const BuzzOverride *override = &options->overrides[i];
+        if (!buzz_require_global(program, override->name, override->at, error)) return false;
+        program->globals[buzz_global(program, override->name)].is_overridden = true;
+    }
     return true;
 }
 

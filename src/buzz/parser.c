@@ -1,8 +1,6 @@
 /* The parser's groundwork: faults, nodes, and which variable a name means. */
 #include "buzz/parser.h"
 
-#include "base/file.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -101,9 +99,7 @@ Scope *buzz_open_function(Parser *parser, Place at) {
     BuzzProgram *program = parser->program;
     Scope *scope = ARENA_NEW(&program->arena, Scope, 1);
     Function *function = scope ? buzz_add_function(program) : NULL;
-    if (function)
-        function->place =
-            arena_printf(&program->arena, "%s:%d:%d", path_base_name(at.source->name), at.line, at.column);
+    if (function) function->place = arena_printf(&program->arena, "%s:%d:%d", at.source->label, at.line, at.column);
     if (!function || !function->place) {
         buzz_parser_no_memory(parser);
         return NULL;
@@ -169,7 +165,7 @@ Node *buzz_global_node(Parser *parser, const Token *name) {
             return buzz_syntax_error(parser, name->at, "a script may have at most %d globals", MAX_GLOBALS);
         if (!RESERVE(program->memory, program->globals, program->global_capacity, program->slot_count + 1))
             return buzz_parser_no_memory(parser);
-        program->globals[program->slot_count] = (Global){.name = symbol->string};
+        program->globals[program->slot_count] = (Global){.name = symbol->string, .first_use = name->at};
         symbol->global = (int)program->slot_count++;
     }
     Node *node = buzz_node(parser, NODE_GLOBAL, name->at, NULL, NULL);

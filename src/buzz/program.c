@@ -65,6 +65,15 @@ int buzz_global(const BuzzProgram *program, const char *name) {
     return symbol ? symbol->global : -1;
 }
 
+size_t buzz_slot_count(const BuzzProgram *program) { return program->slot_count; }
+
+Location buzz_first_use(const BuzzProgram *program, const char *name, bool is_call) {
+    int slot = buzz_global(program, name);
+    const Global *global = slot < 0 ? NULL : &program->globals[slot];
+    if (!global || global->is_assigned || global->definition) return (Location){0};
+    return location_of(is_call ? global->first_call : global->first_use);
+}
+
 bool buzz_mentions(const BuzzProgram *program, const char *word) {
     const Symbol *symbol = find_word(program, word);
     return symbol && symbol->is_mentioned;
@@ -80,11 +89,6 @@ Function *buzz_add_function(BuzzProgram *program) {
     function->closure = tagged(closure, BUZZ_CLOSURE);
     function->number = (uint32_t)program->function_count;
     return program->functions[program->function_count++] = function;
-}
-
-const Function *buzz_find_function(const BuzzProgram *program, const char *place, size_t length) {
-    const Symbol *symbol = buzz_find_symbol(program, place, length, hash_bytes(place, length));
-    return symbol ? symbol->function : NULL;
 }
 
 /* Two included files may share a base name, so a place that is taken gets a mark. */
@@ -129,6 +133,7 @@ static bool add_constants(BuzzProgram *program) {
         if (!symbol) return false;
         program->letters[i] = tagged(symbol->string, BUZZ_STRING);
     }
+    program->has_conflict_callbacks = buzz_mentions(program, "onconflict") || buzz_mentions(program, "onconflictlost");
     return index_places(program);
 }
 
@@ -147,11 +152,12 @@ static bool take_options(BuzzProgram *program, const BuzzOptions *options) {
                              .brief_floats = options->brief_floats,
                              .stress_collector = options->stress_collector,
                              .slot_count = FIRST_GLOBAL};
+    program->path = arena_copy(&program->arena, options->path);
     program->script_folder = path_beside(&program->arena, options->path, ".");
     program->output_folder = arena_copy(&program->arena, options->output_folder ? options->output_folder : ".");
     if (!RESERVE(program->memory, program->globals, program->global_capacity, FIRST_GLOBAL)) return false;
     memset(program->globals, 0, FIRST_GLOBAL * sizeof(Global));
-    return program->script_folder && program->output_folder;
+    return program->path && program->script_folder && program->output_folder;
 }
 
 static bool compile_script(BuzzProgram *program, const BuzzOptions *options, Error *error) {
@@ -179,8 +185,8 @@ BuzzProgram *buzz_compile(const BuzzOptions *options, Error *error) {
 void buzz_program_destroy(BuzzProgram *program) {
     if (!program) return;
     buzz_robot_destroy(program, program->template);
-    void *blocks[] = {program->includes,  program->symbols, program->globals,
-                      program->functions, program->code,    program->origins};
+    void *blocks[] = {program->includes, program->symbols, program->globals,        program->functions,
+                      program->code,     program->origins, program->shared.objects, program->shared.index};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(program->memory, blocks[i]);
     arena_free(&program->arena);
     memory_free(program->memory, program);

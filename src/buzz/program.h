@@ -9,6 +9,7 @@ typedef struct Source {
     const char *identity; /* the same however the file was reached */
     const char *text;
     bool is_built_in;
+    const char *label; /* in functions' places: the base name as included, and "" for the script itself */
 } Source;
 
 typedef struct Place {
@@ -30,7 +31,7 @@ typedef struct Symbol {
 
 typedef struct Global {
     const String *name;
-    Place first_call, defined_at;
+    Place first_use, first_call, defined_at;
     const Function *definition; /* the last `function NAME` */
     const Function *provider;   /* of a lazy variable */
     int lazy_number;
@@ -54,15 +55,23 @@ enum { SLOT_LISTENERS, SLOT_STORES, SLOT_TWISTER, SLOT_RANKED, FIRST_GLOBAL };
 
 enum { SHAPE_ID, SHAPE_POSES, SHAPE_NEIGHBOR, SHAPE_STORE, SHAPE_ENTRY, SHAPE_FILE, SHAPE_COUNT };
 
-enum { MAX_LAZY_GLOBALS = 64 };
+enum { MAX_LAZY_GLOBALS = 64, TWISTER_BYTES = 2500 };
+
+/* Objects, numbered as they are met. Start from zero. */
+typedef struct Numbering {
+    Value *objects;
+    size_t count, capacity;
+    uint32_t *index; /* a hash table of numbers plus one */
+    size_t index_size;
+} Numbering;
 
 struct BuzzProgram {
     const Memory *memory;
     Arena arena;
     BuzzLimits limits;
-    const char *script_folder, *output_folder;
+    const char *path, *script_folder, *output_folder;
     bool allow_io, brief_floats, stress_collector;
-    bool is_lexing;
+    bool is_lexing, has_conflict_callbacks;
 
     BuzzInclude *includes;
     size_t include_count, include_capacity;
@@ -87,7 +96,9 @@ struct BuzzProgram {
     const Block *shapes[SHAPE_COUNT];
     Value letters[256]; /* the strings of one byte */
 
-    BuzzRobot *template; /* new robots copy its slots; its heap is frozen */
+    BuzzRobot *template;     /* new robots copy its slots; its heap is frozen */
+    Numbering shared;        /* the objects of that heap */
+    uint16_t *slots_by_name; /* the order in which state is written */
 };
 
 /* All but the look-ups give NULL when memory runs out. */
@@ -95,7 +106,6 @@ Symbol *buzz_intern(BuzzProgram *program, const char *bytes, size_t length);
 Symbol *buzz_find_symbol(const BuzzProgram *program, const char *bytes, size_t length, uint32_t hash);
 Function *buzz_add_function(BuzzProgram *program);
 Block *buzz_constant_shape(BuzzProgram *program, size_t count);
-const Function *buzz_find_function(const BuzzProgram *program, const char *place, size_t length);
 
 /* Makes a Function of each native, and the classes. */
 bool buzz_declare_natives(BuzzProgram *program, const BuzzOptions *options, Error *error);
@@ -111,6 +121,9 @@ int buzz_native_slot(const BuzzProgram *program, const Function *function);
 
 /* Makes the template: builtins, functions, overrides and, if asked for, the shared start. */
 bool buzz_make_template(BuzzProgram *program, const BuzzOptions *options, Error *error);
+
+/* Fills in `shared`, once the template is frozen. False if memory ran out. */
+bool buzz_number_shared(BuzzProgram *program);
 
 /* Adds the line at `at` to a message, and marks the column. */
 void buzz_append_source_line(Error *error, Place at);

@@ -32,7 +32,7 @@ typedef struct Envelope {
     uint32_t wire_size;  /* of the reference's encoding, which is what a packet's capacity counts; 0 once replaced */
     uint32_t key_length; /* stigmergy: the leading bytes that name the store and the key */
     uint32_t timestamp;
-    int32_t site; /* for the warning if it can never be sent */
+
 } Envelope;
 
 typedef struct Queue {
@@ -58,31 +58,48 @@ typedef struct Social {
 Social *buzz_social(BuzzVm *vm);
 void buzz_social_destroy(const Memory *memory, Social *social);
 
-/* ---- Encoding. Numbers are little-endian. ---- */
+/* ---- Encoding ---- */
 
-void buzz_write_number(Text *out, uint64_t number, int bytes);
+/* Nil, a number, a string, or a function by its place alone. */
+void buzz_put_plain(Text *out, Value value);
+Value buzz_get_plain(BuzzVm *vm, ByteReader *in, uint8_t type);
 
-/* Reading past the end gives zeros and sets `failed`. */
-typedef struct Reader {
-    const unsigned char *next, *end;
-    bool failed;
-} Reader;
-
-uint64_t buzz_read_number(Reader *reader, int bytes);
-const char *buzz_read_bytes(Reader *reader, size_t length);
+static inline void put_id(Text *out, unsigned id) { text_add_bytes(out, (uint8_t[]){id & 0xff, id >> 8}, 2); }
+static inline int get_id(ByteReader *in) {
+    int low = get_u8(in);
+    return low | get_u8(in) << 8;
+}
 
 /* Adds a deep copy of a value to `out`, and its size in the reference's encoding to `*wire_size`. */
 bool buzz_pack(BuzzVm *vm, Text *out, Value value, size_t *wire_size);
-Value buzz_unpack(BuzzVm *vm, Reader *reader);
+Value buzz_unpack(BuzzVm *vm, ByteReader *in);
 
 /* ---- Messages ---- */
 
 /* Queues the message in `vm->text`. One with a key replaces an older one with that key, or else is dropped. */
 bool buzz_enqueue(BuzzVm *vm, int queue, size_t wire_size, size_t key_length, uint32_t timestamp);
 
-bool buzz_hear_broadcast(BuzzVm *vm, int32_t sender, Reader *reader);
-bool buzz_hear_swarms(BuzzVm *vm, int32_t sender, MessageKind kind, Reader *reader);
-bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, Reader *reader);
+bool buzz_hear_broadcast(BuzzVm *vm, int32_t sender, ByteReader *reader);
+bool buzz_hear_swarms(BuzzVm *vm, int32_t sender, MessageKind kind, ByteReader *reader);
+bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader);
+
+/* Adds a message to a queue that is being restored. */
+void buzz_requeue(Social *social, int queue, Envelope envelope, const void *message);
+
+static inline Envelope envelope_at(const Queue *queue, size_t at) {
+    Envelope envelope;
+    memcpy(&envelope, queue->bytes.bytes + at, sizeof envelope);
+    return envelope;
+}
+
+enum { FORGOTTEN_AFTER = 50 };
+static inline bool is_fresh_at(uint32_t step, const Membership *heard) {
+    return step - heard->heard_at < FORGOTTEN_AFTER;
+}
+
+/* For checkpoints and digests, when `step` is complete. */
+void buzz_put_social(Text *out, const Social *social, uint32_t step);
+bool buzz_get_social(BuzzVm *vm, ByteReader *in);
 
 /* Whether the robot believes that another is in a swarm. */
 bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm);

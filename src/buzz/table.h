@@ -29,6 +29,11 @@ static inline Block *new_shape(BuzzVm *vm, uint32_t count) {
 /* A table of one field, which has the methods of a class. */
 Value buzz_handle(BuzzVm *vm, int class, int shape, Value value);
 
+/* Whether this is a table of neighbours, in which nil entries count. */
+static inline bool keeps_nil(const Table *table) {
+    return table->head.class == CLASS_POSES && has_shape(table) && !table->array;
+}
+
 /* The index of a field, which may be nil, or -1. */
 int64_t buzz_find_field(const Table *table, Value key);
 

@@ -47,39 +47,44 @@ static bool install_globals(BuzzVm *vm, BuzzProgram *program) {
     return true;
 }
 
-static Value override_value(BuzzVm *vm, BuzzProgram *program, const BuzzOverride *override) {
-    switch (override->type) {
-    case BUZZ_INTEGER: return buzz_integer((int32_t) override->number);
-    case BUZZ_FLOAT: return buzz_float((float) override->number);
-    case BUZZ_STRING: return word(vm, program, override->text, strlen(override->text));
+static Value text_value(BuzzVm *vm, const char *text) { return buzz_string(vm, text, strlen(text)); }
+
+static Value override_value(BuzzVm *vm, const BuzzOverride *given) {
+    switch (given->type) {
+    case BUZZ_INTEGER: return buzz_integer((int32_t)given->number);
+    case BUZZ_FLOAT: return buzz_float((float)given->number);
+    case BUZZ_STRING: return text_value(vm, given->text);
     case BUZZ_TABLE: break;
     default: return BUZZ_NIL;
     }
     Value table = buzz_table(vm);
-    for (size_t i = 0; i < override->field_count; i++) {
-        const BuzzOverride *field = &override->fields[i];
-        Value key = field->name ? word(vm, program, field->name, strlen(field->name)) : buzz_integer((int32_t)i);
-        if (!buzz_put(vm, table, key, override_value(vm, program, field))) return BUZZ_FAILED;
+    for (size_t i = 0; i < given->field_count; i++) {
+        const BuzzOverride *field = &given->fields[i];
+        Value key = field->name ? text_value(vm, field->name) : buzz_integer((int32_t)i);
+        if (!buzz_put(vm, table, key, override_value(vm, field))) return BUZZ_FAILED;
     }
     return table;
 }
 
-static bool install_overrides(BuzzVm *vm, BuzzProgram *program, const BuzzOptions *options) {
-    for (size_t i = 0; i < options->override_count; i++) {
-        int slot = buzz_global(program, options->overrides[i].name);
-        Value value = override_value(vm, program, &options->overrides[i]);
-        if (value == BUZZ_FAILED) return false;
-        /* A sweep over 280 and 282.5 must not switch the script to integer division. */
-        if (buzz_is_integer(value) && program->globals[slot].is_given_float) value = buzz_float(buzz_to_float(value));
-        vm->robot->slots[slot] = value;
-    }
+bool buzz_assign(BuzzVm *vm, const BuzzOverride *value) {
+    int slot = buzz_global(vm->program, value->name);
+    Value made = override_value(vm, value);
+    if (made == BUZZ_FAILED) return false;
+    /* A sweep over 280 and 282.5 must not switch the script to integer division. */
+    if (buzz_is_integer(made) && vm->program->globals[slot].is_given_float) made = buzz_float(buzz_to_float(made));
+    vm->robot->slots[slot] = made;
+    return true;
+}
+
+static bool install_overrides(BuzzVm *vm, const BuzzOptions *options) {
+    for (size_t i = 0; i < options->override_count; i++)
+        if (!buzz_assign(vm, &options->overrides[i])) return false;
     return true;
 }
 
 static bool start_afresh(BuzzVm *vm, BuzzProgram *program, const BuzzOptions *options) {
     memset(vm->robot->slots, 0, program->slot_count * sizeof(Value));
-    return buzz_begin_call(vm) && buzz_collect(vm) && install_globals(vm, program) &&
-           install_overrides(vm, program, options);
+    return buzz_begin_call(vm) && buzz_collect(vm) && install_globals(vm, program) && install_overrides(vm, options);
 }
 
 static bool start_robots_at(BuzzVm *vm, BuzzProgram *program, uint32_t entry) {
@@ -113,11 +118,11 @@ bool buzz_make_template(BuzzProgram *program, const BuzzOptions *options, Error 
     program->template = buzz_robot_create(program, 0, 0);
     BuzzVm *vm = program->template ? buzz_vm_create(program) : NULL;
     if (!vm) return fail_no_memory(error);
-    BuzzTurn turn = {.is_mute = true};
+    BuzzTurn turn = {0};
     buzz_enter(vm, program->template, &turn);
     bool ok = start_afresh(vm, program, options) && (!options->share_start || rehearse(vm, program, options)) &&
               buzz_freeze(vm);
     if (!ok) *error = vm->error;
     buzz_vm_destroy(vm);
-    return ok;
+    return ok && (buzz_number_shared(program) || fail_no_memory(error));
 }

@@ -22,6 +22,20 @@ void buzz_robot_destroy(const BuzzProgram *program, BuzzRobot *robot) {
 
 BuzzValue buzz_robot_global(const BuzzRobot *robot, int slot) { return robot->slots[slot]; }
 
+void buzz_list_globals(const BuzzProgram *program, const BuzzRobot *robot, Text *out) {
+    enum { LONGEST_VALUE = 200 };
+    for (size_t slot = FIRST_GLOBAL; slot < program->slot_count; slot++) {
+        const Global *global = &program->globals[slot];
+        if (!(global->is_assigned || global->is_overridden) || is_closure(robot->slots[slot])) continue;
+        text_printf(out, "%s: ", global->name->bytes);
+        size_t start = out->length;
+        buzz_format(out, robot->slots[slot], true);
+        if (!out->failed) text_truncate(out, start + strcspn(out->bytes + start, "\n"));
+        text_truncate(out, start + LONGEST_VALUE);
+        text_add(out, "\n");
+    }
+}
+
 BuzzVm *buzz_vm_create(const BuzzProgram *program) {
     const Memory *memory = program->memory;
     BuzzVm *vm = memory_alloc(memory, 1, sizeof *vm);
@@ -67,6 +81,7 @@ const Error *buzz_error(const BuzzVm *vm) { return &vm->error; }
 void buzz_enter(BuzzVm *vm, BuzzRobot *robot, const BuzzTurn *turn) {
     vm->robot = robot;
     vm->turn = turn;
+    vm->provided = robot->kept_sensors;
     vm->budget = vm->program->limits.instructions;
 }
 
@@ -83,13 +98,42 @@ static bool run_closure(BuzzVm *vm, Value closure) {
 bool buzz_run_top_level(BuzzVm *vm) { return run_closure(vm, vm->program->start); }
 bool buzz_run_function(BuzzVm *vm, int slot) { return slot < 0 || run_closure(vm, vm->robot->slots[slot]); }
 
-static void forget_lazy_globals(BuzzVm *vm) {
-    for (; vm->provided; vm->provided &= vm->provided - 1)
-        vm->robot->slots[vm->program->lazy_slots[__builtin_ctzll(vm->provided)]] = BUZZ_NIL;
+static void forget_lazy_globals(BuzzVm *vm, uint64_t forgotten) {
+    vm->provided &= ~forgotten;
+    for (; forgotten; forgotten &= forgotten - 1)
+        vm->robot->slots[vm->program->lazy_slots[__builtin_ctzll(forgotten)]] = BUZZ_NIL;
+}
+
+void buzz_refresh_sensors(BuzzVm *vm) {
+    forget_lazy_globals(vm, vm->provided);
+    vm->robot->kept_sensors = 0;
+}
+
+Value buzz_provide(BuzzVm *vm, int number) {
+    int slot = vm->program->lazy_slots[number];
+    const Function *provider = vm->program->globals[slot].provider;
+    Value frame[] = {provider->closure}, value = vm->is_rehearsing ? BUZZ_FAILED : provider->call(vm, frame + 1, 0);
+    if (value == BUZZ_FAILED) return value;
+    vm->provided |= (uint64_t)1 << number;
+    return vm->robot->slots[slot] = value;
+}
+
+bool buzz_keep_sensors(BuzzVm *vm) {
+    const BuzzProgram *program = vm->program;
+    BuzzRobot *robot = vm->robot;
+    if (!robot->slots[SLOT_LISTENERS] && !(robot->slots[SLOT_STORES] && program->has_conflict_callbacks)) return true;
+    for (int number = 0; number < program->lazy_count; number++) {
+        int slot = program->lazy_slots[number];
+        if (!(program->globals[slot].provider->native->flags & BUZZ_SENSOR)) continue;
+        if (!robot->slots[slot] && buzz_provide(vm, number) == BUZZ_FAILED) return false;
+        robot->kept_sensors |= (uint64_t)1 << number;
+    }
+    return true;
 }
 
 bool buzz_leave(BuzzVm *vm) {
-    forget_lazy_globals(vm);
+    vm->robot->kept_sensors &= vm->provided;
+    forget_lazy_globals(vm, vm->provided & ~vm->robot->kept_sensors);
     vm->poses = BUZZ_NIL;
     vm->top = vm->stack;
     return buzz_collect(vm);
@@ -98,7 +142,7 @@ bool buzz_leave(BuzzVm *vm) {
 bool buzz_run_alone(const BuzzProgram *program, const Log *log, Error *error) {
     BuzzVm *vm = buzz_vm_create(program);
     BuzzRobot *robot = buzz_robot_create(program, 1, 1);
-    BuzzTurn turn = {.log = *log, .is_mute = true};
+    BuzzTurn turn = {.log = *log};
     bool ok = (vm && robot) || fail_no_memory(error);
     if (ok) {
         buzz_enter(vm, robot, &turn);

@@ -19,6 +19,7 @@ struct BuzzRobot {
     size_t heap_bytes, collect_at;
     struct Social *social; /* NULL until it joins a swarm, speaks, or hears of a swarm */
     uint64_t seed, draws;
+    uint64_t kept_sensors; /* bits as in BuzzVm.provided */
     int32_t id, io_error;
     Value slots[];
 };
@@ -145,6 +146,9 @@ static inline Value *buzz_push(BuzzVm *vm, Value value) {
 /* Makes the stack usable up to `end` and STACK_MARGIN beyond. */
 bool buzz_extend_stack(BuzzVm *vm, const Value *end);
 
+/* Computes and stores a lazy global. */
+Value buzz_provide(BuzzVm *vm, int number);
+
 /* Starts a call from the host, with a fresh budget. */
 bool buzz_begin_call(BuzzVm *vm);
 
@@ -172,10 +176,6 @@ Value buzz_fail_arguments(BuzzVm *vm, const Value *arguments, int count);
 
 const char *buzz_type_name(Value value);   /* as `type` spells it */
 const char *buzz_type_phrase(Value value); /* "an integer" */
-
-/* The innermost instruction that is the user's own, as a position in the code, or -1. */
-int32_t buzz_site(const BuzzVm *vm);
-Location buzz_site_location(const BuzzProgram *program, int32_t site);
 
 /* Adds a value to `text` as `log` shows it. */
 void buzz_format(Text *text, Value value, bool brief_floats);

@@ -29,6 +29,7 @@
     X(bound) \
     X(avoid) \
     X(wander) \
+    X(script) \
     X(follow) \
     X(touch_seek) \
     X(touch_evade) \

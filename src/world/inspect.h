@@ -97,6 +97,12 @@ RunInfo inspect_run(const ThrongWorld *world);
 bool inspect_outline(const ThrongScenario *scenario, const ThrongOptions *options, Arena *arena, RunInfo *run,
                      Error *error);
 
+/* As throng_scenario_check, and adds a line for each of its scripts' includes that says which file that is. */
+bool inspect_check(const ThrongScenario *scenario, const ThrongOptions *options, Text *includes, Error *error);
+
+/* For a run that is about to be started again: scripts' `reset` functions are called. */
+bool inspect_reset(ThrongWorld *world, Error *error);
+
 /* Ends a run: scripts' `destroy` functions are called. */
 bool inspect_finish(ThrongWorld *world, Error *error);
 

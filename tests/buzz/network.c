@@ -13,13 +13,16 @@ static bool exchange(Network *network, BuzzVm *vm, int robot, const BuzzTurn *tu
     Text *packet = &network->packets[network->step % 2][robot];
     packet->memory = network->options.memory;
     text_truncate(packet, 0);
-    return buzz_run_function(vm, buzz_global(network->program, "step")) &&
-           buzz_send(vm, network->capacity, packet, &network->traffic);
+    return buzz_run_function(vm, buzz_global(network->program, "step")) && buzz_send(vm, packet);
 }
 
 static bool take_turn(Network *network, int robot) {
     BuzzNeighbor neighbors[2];
-    BuzzTurn turn = {.log = {keep_line, network}, .step = network->step, .neighbors = neighbors};
+    BuzzTurn turn = {.log = {keep_line, network},
+                     .step = network->step,
+                     .neighbors = neighbors,
+                     .packet_bytes = network->capacity,
+                     .traffic = &network->traffic};
     for (int other = robot - 1; other <= robot + 1 && network->step; other += 2)
         if (other >= 0 && other < network->count && !network->is_cut_off[other] && !network->is_cut_off[robot])
             neighbors[turn.neighbor_count++] = (BuzzNeighbor){other, 100, other < robot ? 3 : 0, 0};

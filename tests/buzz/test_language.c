@@ -152,7 +152,7 @@ static void a_query_that_nobody_can_answer_dies_out(void **state) {
     (void)state;
     Network network = {{.source = "v = stigmergy.create(1) if(id == 0) v.get('none')"}, 3};
     assert_true(network_start(&network) && network_run(&network, 30));
-    uint32_t sent = network.traffic.sent;
+    uint64_t sent = network.traffic.sent;
     assert_true(sent > 0 && network_run(&network, 30));
     assert_int_equal(network.traffic.sent, sent);
     network_free(&network);

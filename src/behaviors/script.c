@@ -1,0 +1,30 @@
+#include "robot/script.h"
+
+#include "agents/tile_wide.h"
+
+static void run(const Component *behavior, const Tile *tile) {
+    drive_steer_tile(&((const Script *)behavior->self)->drive, tile);
+}
+
+const ComponentKind WIDE_NAME(behavior_script) = {
+    {"script", "Runs a Buzz script on each agent. What it last gave to `goto` or `steer` is the behaviour's vector.",
+     script_settings, sizeof(Script), &behavior_schema, "file"},
+    .agent_bytes = 400,
+    .attach = script_attach,
+    .configure = script_configure,
+    .ready = script_ready,
+    .welcome = script_welcome,
+    .dismiss = script_dismiss,
+    .sense = script_sense,
+    .run = run,
+    .finish = script_finish,
+    .release = script_release,
+    .digest = script_digest,
+    .save = script_save,
+    .load = script_load,
+    .measures = script_measures,
+    .find_measure = script_find_measure,
+    .describe_scene = script_describe_scene,
+    .describe_frame = script_describe_frame,
+    .describe_agent = script_describe_agent,
+};

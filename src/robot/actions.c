@@ -1,0 +1,103 @@
+/* The functions by which a script moves its robot and lights its LEDs. */
+#include "base/maths.h"
+#include "robot/script.h"
+
+/* A zero vector's direction is NaN, and scripts do pass that on: it must not wreck the run. */
+static void read_finite(BuzzVm *vm, const BuzzValue *arguments, int count, float *numbers) {
+    bool is_finite = true;
+    for (int i = 0; i < count; i++) is_finite &= (bool)isfinite(numbers[i] = buzz_to_float(arguments[i]));
+    if (is_finite) return;
+    buzz_warn(vm, "a motion command is NaN or infinite, and is taken as zero");
+    for (int i = 0; i < count; i++) numbers[i] = 0;
+}
+
+static NATIVE(go_to) {
+    const Seat *seat = seat_of(vm);
+    float wish[2] = {0};
+    read_finite(vm, arguments, 2, wish);
+    if (buzz_variant(arguments)) {
+        SineCosine way = maths_sincosf(wish[1]);
+        wish[1] = wish[0] * way.sine, wish[0] *= way.cosine;
+    }
+    drive_goto(&seat->script->drive, seat->agent, wish[0], wish[1]);
+    return BUZZ_NIL;
+}
+
+static NATIVE(steer) {
+    float vector[3] = {0};
+    read_finite(vm, arguments, count, vector);
+    drive_steer(&seat_of(vm)->script->drive, seat_of(vm)->agent, vector);
+    return BUZZ_NIL;
+}
+
+static NATIVE(set_wheels) {
+    float speeds[2] = {0};
+    read_finite(vm, arguments, 2, speeds);
+    drive_set_wheels(&seat_of(vm)->script->drive, seat_of(vm)->agent, speeds[0], speeds[1]);
+    return BUZZ_NIL;
+}
+
+static NATIVE(take_off) { return buzz_integer(drive_take_off(&seat_of(vm)->script->drive, seat_of(vm)->agent)); }
+static NATIVE(land) { return buzz_integer(drive_land(&seat_of(vm)->script->drive, seat_of(vm)->agent)); }
+
+static NATIVE(rotate) {
+    float angle = 0;
+    read_finite(vm, arguments, 1, &angle);
+    drive_rotate(&seat_of(vm)->script->drive, seat_of(vm)->agent, angle);
+    return BUZZ_NIL;
+}
+
+uint32_t color_arguments(const BuzzValue *arguments) {
+    uint32_t color = 0;
+    for (int i = 0; i < 3; i++) color = color << 8 | (uint32_t)fminf(fmaxf(buzz_to_float(arguments[i]), 0), 255);
+    return color;
+}
+
+static NATIVE(set_leds) {
+    drive_set_leds(&seat_of(vm)->script->drive, seat_of(vm)->agent, color_arguments(arguments));
+    return BUZZ_NIL;
+}
+
+static NATIVE(set_led) {
+    const Seat *seat = seat_of(vm);
+    int leds = group_led_count(script_group(seat->script));
+    float led = buzz_to_float(arguments[0]);
+    if (!(led >= 0 && led < (float)leds)) return buzz_fail(vm, "`set_led`: this robot's LEDs are 0 to %d", leds - 1);
+    drive_set_led(&seat->script->drive, seat->agent, (int)led, color_arguments(arguments + 1));
+    return BUZZ_NIL;
+}
+
+static NATIVE(switch_camera) {
+    seat_of(vm)->pilot->has_camera_on = buzz_variant(arguments);
+    return BUZZ_NIL;
+}
+
+static NATIVE(ignore_gripper) {
+    buzz_warn(vm, "grippers and turrets are not simulated, so this call does nothing");
+    return BUZZ_NIL;
+}
+
+const BuzzNative action_natives[] = {
+    {"goto", "nn", go_to},
+    {"gotoc", "nn", go_to},
+    {"gotop", "nn", go_to, 0, true},
+    {"steer", "nn|n", steer, BUZZ_YIELDS},
+    {"set_leds", "nnn", set_leds},
+    {"setleds", "nnn", set_leds, BUZZ_YIELDS},
+    {"set_led", "nnnn", set_led},
+    {"camera_enable", "", switch_camera, 0, true},
+    {"camera_disable", "", switch_camera, 0, false},
+    {0},
+};
+
+const BuzzNative wheel_natives[] = {
+    {"set_wheels", "nn", set_wheels},
+    {"gripper_lock", "", ignore_gripper, BUZZ_YIELDS},
+    {"gripper_unlock", "", ignore_gripper, BUZZ_YIELDS},
+    {"turret_enable", "", ignore_gripper, BUZZ_YIELDS},
+    {"turret_disable", "", ignore_gripper, BUZZ_YIELDS},
+    {"turret_set", "n", ignore_gripper, BUZZ_YIELDS},
+    {0},
+};
+
+const BuzzNative flier_natives[] = {{"takeoff", "", take_off}, {"land", "", land}, {"rotate", "n", rotate}, {0}};

@@ -1,0 +1,200 @@
+/* Running all the robots of a world: in any order and on any thread, but for those that use files. */
+
+#include "base/parallel.h"
+#include "robot/readings.h"
+#include "robot/script.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { GRAIN = 64, LOOK_AHEAD = 4, STEPS_BETWEEN_SORTS = 32, WORTH_SORTING = 2000 };
+
+typedef struct Round {
+    Fleet *fleet;
+    Duty duty;
+    Script *only;       /* NULL: every script */
+    size_t first;       /* of its agents */
+    const bool *chosen; /* NULL: all of them */
+
+    Script *script;                 /* that is being run */
+    _Atomic uint64_t lowest_failed; /* robots beyond it need not run, since their lines will not be written */
+} Round;
+
+static uint64_t rank_of(const Script *script, size_t agent) {
+    return robot_rank(script_pilot(script, agent)->id, script_group(script)->id[agent]);
+}
+
+static void run_robot(Round *round, Seat *seat, Script *script, size_t agent) {
+    uint64_t lowest = atomic_load_explicit(&round->lowest_failed, memory_order_relaxed);
+    if ((round->chosen && !round->chosen[agent]) || (lowest != UINT64_MAX && rank_of(script, agent) > lowest)) return;
+    Error error;
+    if (seat_run(seat, script, agent, round->duty, &error) || rank_of(script, agent) > seat->failed_rank) return;
+    seat->failed_rank = rank_of(script, agent);
+    seat->failure = error;
+    while (seat->failed_rank < lowest &&
+           !atomic_compare_exchange_weak(&round->lowest_failed, &lowest, seat->failed_rank))
+        continue;
+}
+
+static void run_range(void *context, size_t begin, size_t end, int worker) {
+    Round *round = context;
+    Script *script = round->script;
+    size_t count = script_group(script)->count;
+    for (size_t agent = round->first + begin; agent < round->first + end; agent++) {
+        if (agent + 2 * LOOK_AHEAD < count) {
+            __builtin_prefetch(script_pilot(script, agent + 2 * LOOK_AHEAD));
+            buzz_prefetch(script_pilot(script, agent + LOOK_AHEAD)->robot);
+        }
+        run_robot(round, &round->fleet->seats[worker], script, agent);
+    }
+}
+
+static bool takes_part(const Round *round, const Script *script) {
+    return round->only ? script == round->only : round->duty != DUTY_STEP || component_is_active(script->component);
+}
+
+typedef struct Waiting {
+    uint64_t rank;
+    Script *script;
+    size_t agent;
+} Waiting;
+
+static int compare_ranks(const void *a, const void *b) {
+    return (((const Waiting *)a)->rank > ((const Waiting *)b)->rank) -
+           (((const Waiting *)a)->rank < ((const Waiting *)b)->rank);
+}
+
+/* Some scripts talk through files. */
+static bool run_in_id_order(Round *round) {
+    const Memory *memory = round->fleet->stage->memory;
+    size_t count = 0;
+    for (Script *script = round->fleet->first; script; script = script->next)
+        if (script->uses_io && takes_part(round, script)) count += script_group(script)->count - round->first;
+    if (!count) return true;
+    Waiting *line = memory_alloc(memory, count, sizeof *line), *end = line;
+    if (!line) return false;
+    for (Script *script = round->fleet->first; script; script = script->next)
+        for (size_t i = round->first; script->uses_io && takes_part(round, script) && i < script_group(script)->count;
+             i++)
+            *end++ = (Waiting){rank_of(script, i), script, i};
+    qsort(line, count, sizeof *line, compare_ranks);
+    for (const Waiting *next = line; next < end; next++)
+        run_robot(round, round->fleet->seats, next->script, next->agent);
+    memory_free(memory, line);
+    return true;
+}
+
+static bool look_around(const Round *round, Error *error) {
+    Fleet *fleet = round->fleet;
+    bool is_needed = false, uses_camera = false;
+    for (Script *script = fleet->first; script; script = script->next) {
+        if (!takes_part(round, script)) continue;
+        is_needed |=
+            script->looks_around || (round->duty == DUTY_STEP && (script->uses_neighbors || fleet->has_packets));
+        uses_camera |= script->uses_camera;
+    }
+    if (uses_camera) sensors_note_leds(fleet->stage);
+    return !is_needed || surroundings_update(&fleet->surroundings, fleet->stage, error);
+}
+
+static bool conclude(Round *round, Error *error) {
+    Fleet *fleet = round->fleet;
+    const Stage *stage = fleet->stage;
+    uint64_t lowest = atomic_load(&round->lowest_failed);
+    for (Script *script = fleet->first; script; script = script->next)
+        for (Bench *bench = script->benches; bench < script->benches + stage->threads; bench++) {
+            script->traffic.sent += bench->traffic.sent;
+            script->traffic.dropped += bench->traffic.dropped;
+            bench->traffic = (BuzzTraffic){0};
+        }
+    for (int i = 1; i < stage->threads; i++) journal_gather(&fleet->seats[0].journal, &fleet->seats[i].journal);
+    if (!journal_commit(&fleet->seats[0].journal, &fleet->warnings, lowest, &stage->log)) return fail_no_memory(error);
+    for (int i = 0; i < stage->threads && lowest != UINT64_MAX; i++)
+        if (fleet->seats[i].failed_rank == lowest) return *error = fleet->seats[i].failure, false;
+    return true;
+}
+
+static bool run_round(Round *round, Error *error) {
+    Fleet *fleet = round->fleet;
+    int threads = fleet->stage->threads;
+    if (!look_around(round, error)) return false;
+    atomic_init(&round->lowest_failed, UINT64_MAX);
+    for (int i = 0; i < threads; i++) fleet->seats[i].failed_rank = UINT64_MAX;
+    for (Script *script = fleet->first; script; script = script->next) {
+        round->script = script;
+        if (takes_part(round, script) && !script->uses_io)
+            parallel_for(threads, script_group(script)->count - round->first, GRAIN, run_range, round);
+    }
+    bool ran = run_in_id_order(round);
+    return conclude(round, error) && (ran || fail_no_memory(error));
+}
+
+/* The first script that has a part in a round runs it for all. */
+static bool leads(const Script *script, Duty duty) {
+    for (Script *first = script->fleet->first; first; first = first->next)
+        if (takes_part(&(Round){.duty = duty}, first)) return first == script;
+    return false;
+}
+
+static bool run_all(const Component *component, Duty duty, Error *error) {
+    const Script *script = component->self;
+    return !leads(script, duty) || run_round(&(Round){script->fleet, duty}, error);
+}
+
+/* Robots beyond a list of ids count on from its largest. */
+static int32_t next_id(Script *script, uint32_t agent_id) {
+    if (script->next_id == UNSET) return (int32_t)agent_id;
+    if (script->born < node_item_count(script->ids)) return script->listed_ids[script->born++];
+    return (int32_t)(script->next_id++ & INT32_MAX);
+}
+
+bool script_welcome(Component *component, size_t first, Error *error) {
+    Script *script = component->self;
+    for (size_t agent = first; agent < component->group->count; agent++)
+        if (!pilot_create(script, agent, next_id(script, component->group->id[agent]))) return fail_no_memory(error);
+    return !script->fleet->is_ready || run_round(&(Round){script->fleet, DUTY_START, script, first}, error);
+}
+
+bool script_ready(Component *component, Error *error) {
+    ((Script *)component->self)->fleet->is_ready = true;
+    return run_all(component, DUTY_START, error);
+}
+
+static void note_changed_globals(Script *script) {
+    for (size_t i = 0; i < script->wanted.count; i++) {
+        uint64_t *given = &script->given[buzz_global(script->program, script->wanted.items[i].name)];
+        script->is_changed[i] = *given != script->wanted.hashes[i];
+        *given = script->wanted.hashes[i];
+    }
+}
+
+bool script_sense(Component *component, Error *error) {
+    Fleet *fleet = ((Script *)component->self)->fleet;
+    const Stage *stage = fleet->stage;
+    if (!leads(component->self, DUTY_STEP)) return true;
+    for (Script *script = fleet->first; script; script = script->next) {
+        if (!component_is_active(script->component)) continue;
+        note_changed_globals(script);
+        /* The order changes no result, but robots that run in turn then have their neighbours in the cache. */
+        bool is_due = stage->step % STEPS_BETWEEN_SORTS == 0 && script_group(script)->count >= WORTH_SORTING;
+        if (is_due && script_group(script)->sight > 0 && !group_sort(script_group(script), error)) return false;
+    }
+    fleet->has_packets = false;
+    for (Seat *seat = fleet->seats; seat < fleet->seats + stage->threads; seat++) {
+        fleet->has_packets |= seat->packets[stage->step & 1].length > 0;
+        text_truncate(&seat->packets[~stage->step & 1], 0);
+    }
+    return run_all(component, DUTY_STEP, error);
+}
+
+bool script_dismiss(Component *component, const bool *removed, Error *error) {
+    Script *script = component->self;
+    bool has_destroy = buzz_global(script->program, "destroy") >= 0;
+    if (has_destroy && !run_round(&(Round){script->fleet, DUTY_DESTROY, script, 0, removed}, error)) return false;
+    for (size_t agent = 0; agent < component->group->count; agent++)
+        if (removed[agent]) pilot_destroy(script, agent);
+    return true;
+}
+
+bool script_finish(Component *component, Error *error) { return run_all(component, DUTY_DESTROY, error); }
+bool script_reset(Component *component, Error *error) { return run_all(component, DUTY_RESET, error); }

@@ -1,0 +1,299 @@
+/* Setting a script up: its settings, its program and its robots. */
+#include "robot/script.h"
+
+#include "base/number.h"
+#include "robot/readings.h"
+
+static const Schema limits_schema = {
+    .name = "limits",
+    .help = "A script that passes one of these has an error.",
+    .settings =
+        (const Setting[]){
+            {SETTING(ScriptLimits, instructions, INTEGER), "100000000", "in one call of `step`, a listener or the like",
+             BETWEEN(1, 1e15)},
+            {SETTING(ScriptLimits, call_depth, INTEGER), "10000", "how deeply calls may nest",
+             BETWEEN(1, BUZZ_MAX_CALL_DEPTH)},
+            {SETTING(ScriptLimits, nesting, INTEGER), "1000", "how deeply code, callbacks and copied tables may nest",
+             BETWEEN(1, BUZZ_MAX_NESTING)},
+            {SETTING(ScriptLimits, memory, INTEGER), "67108864", "the bytes that one robot may hold", BETWEEN(1, 1e15)},
+            {0},
+        },
+};
+
+const Setting script_settings[] = {
+    {SETTING(Script, file, FILE), NULL, "the Buzz source", .required = true},
+    {SETTING(Script, globals, NODE), NULL,
+     "values that replace the script's top-level assignments; one that is changed in mid-run is assigned to every "
+     "robot",
+     .live = true, .form = "map"},
+    {SETTING(Script, columns, NODE), NULL, "numeric globals to record for each robot", .form = "names"},
+    {SETTING(Script, on_error, CHOICE), "stop", "whether an error stops the run, or halts only that robot",
+     .choices = (const char *const[]){"stop", "halt", NULL}},
+    {SETTING(Script, first_id, INTEGER), NULL, "the `id` of the first robot, if it is not the agent's own",
+     BETWEEN(0, 2e9)},
+    {SETTING(Script, ids, NODE), NULL, "the `id` of each robot, if it is not the agent's own", .form = "numbers"},
+    {SETTING(Script, limits, SECTION), NULL, "what one robot may use", .schema = &limits_schema},
+    {0},
+};
+
+/* A number with a point or an exponent is a float, as in a script. */
+static BuzzType read_scalar(const Node *node, BuzzOverride *value) {
+    bool is_true = !strcmp(node->text, "true"), is_boolean = is_true || !strcmp(node->text, "false");
+    value->text = node->text;
+    value->number = is_true;
+    if (node_is_null(node)) return BUZZ_NIL;
+    if (node->quoted || !(is_boolean || number_parse(node->text, &value->number))) return BUZZ_STRING;
+    return is_boolean || (!strpbrk(node->text, ".eE") && fabs(value->number) <= INT32_MAX) ? BUZZ_INTEGER : BUZZ_FLOAT;
+}
+
+static bool read_value(const Node *node, Arena *arena, BuzzOverride *value, uint64_t *hash) {
+    *value = (BuzzOverride){node->key, node->key ? node->key_at : node->at, BUZZ_TABLE};
+    *hash = hash_add(hash_add(*hash, hash_text(node->key ? node->key : "")), hash_text(node->text) + node->count);
+    if (node->type == NODE_SCALAR) {
+        value->type = read_scalar(node, value);
+        *hash = hash_add(*hash, value->type);
+        return true;
+    }
+    BuzzOverride *fields = ARENA_NEW(arena, BuzzOverride, node->count);
+    value->fields = fields;
+    FOR_CHILDREN (child, node)
+        if (!fields || !read_value(child, arena, &fields[value->field_count++], hash)) return false;
+    return true;
+}
+
+static bool globals_read(const Node *node, Arena *arena, Globals *globals, Error *error) {
+    *globals = (Globals){0};
+    if (!node) return true;
+    if (node->type != NODE_MAP) return fail_at(error, node->at, "`globals` is a map from names to values");
+    *globals = (Globals){ARENA_NEW(arena, BuzzOverride, node->count), ARENA_NEW(arena, uint64_t, node->count)};
+    if (!globals->items || !globals->hashes) return fail_no_memory(error);
+    FOR_CHILDREN (entry, node) {
+        if (!read_value(entry, arena, &globals->items[globals->count], &globals->hashes[globals->count]))
+            return fail_no_memory(error);
+        globals->count++;
+    }
+    return true;
+}
+
+/* The host's functions that suit a group. */
+static const BuzzNative *const *script_natives(const Group *group, Error *error) {
+    Arena *arena = &group->stage->arena;
+    unsigned fitted;
+    if (!sensors_fitted(group, &fitted, error)) return NULL;
+    size_t total = 0, kept = 0;
+    while (sensor_natives[total].name) total++;
+    BuzzNative *sensors = ARENA_NEW(arena, BuzzNative, total + 1);
+    const BuzzNative *own = chassis_type(group) == CHASSIS_WHEELS  ? wheel_natives
+                            : chassis_type(group) == CHASSIS_FLIER ? flier_natives
+                                                                   : NULL;
+    const BuzzNative *all[] = {action_natives, debug_natives, buzz_old_random_natives, sensors, own, NULL};
+    void *lists = arena_alloc(arena, 1, sizeof all);
+    if (!sensors || !lists) return fail_no_memory(error), NULL;
+    for (size_t i = 0; i < total; i++)
+        if (i >= SENSOR_COUNT || fitted >> i & 1) sensors[kept++] = sensor_natives[i];
+    return memcpy(lists, all, sizeof all);
+}
+
+static bool compile(Script *script, Error *error) {
+    Stage *stage = script->component->stage;
+    const ScriptLimits *limits = &script->limits;
+    if (!globals_read(script->globals, &stage->arena, &script->compiled, error)) return false;
+    BuzzOptions options = {
+        .memory = stage->memory,
+        .log = stage->log,
+        .path = script->file,
+        .named_at = part_at(script->component->part, "file"),
+        .include_folders = stage->access.include_folders,
+        .include_folder_count = (size_t)stage->access.include_folder_count,
+        .natives = script_natives(script_group(script), error),
+        .overrides = script->compiled.items,
+        .override_count = script->compiled.count,
+        .limits = {limits->instructions, (int)limits->call_depth, (int)limits->nesting, limits->memory},
+        .output_folder = stage->access.output_folder,
+        .allow_io = stage->access.allow_io,
+        .brief_floats = true,
+        .share_start = true};
+    if (!options.natives || !(script->program = buzz_compile(&options, error))) return false;
+    script->given = ARENA_NEW(&stage->arena, uint64_t, buzz_slot_count(script->program));
+    if (!script->given || !senses_make_shapes(script)) return fail_no_memory(error);
+    for (size_t i = 0; i < script->compiled.count; i++)
+        script->given[buzz_global(script->program, script->compiled.items[i].name)] = script->compiled.hashes[i];
+    return true;
+}
+
+static bool list_includes(const Script *script, Error *error) {
+    Stage *stage = script->component->stage;
+    size_t count;
+    const BuzzInclude *includes = buzz_includes(script->program, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (!includes[i].path) continue;
+        ExtraInput *input = ARENA_NEW(&stage->arena, ExtraInput, 1);
+        if (!input) return fail_no_memory(error);
+        *input = (ExtraInput){includes[i].path, includes[i].copy_name, stage->extra_inputs};
+        stage->extra_inputs = input;
+    }
+    return true;
+}
+
+static bool uses(const Script *script, const char *global) { return buzz_global(script->program, global) >= 0; }
+
+static void warn_of_old_names(const Script *script) {
+    static const char *const renamed[][3] = {{"debug", "`debug(...)`", "`debug.print`"},
+                                             {"rng", "`rng`", "`math.rng`"},
+                                             {"setleds", "`setleds`", "`set_leds`"}};
+    Error message = {0};
+    Location first = {0};
+    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+        Location at = buzz_first_use(script->program, renamed[i][0], strcmp(renamed[i][0], "rng") != 0);
+        if (!at.file) continue;
+        error_append(&message, "%s%s is now %s", first.file ? ", " : "", renamed[i][1], renamed[i][2]);
+        if (!first.file) first = at;
+    }
+    if (first.file) warn_at(&script->component->stage->log, first, "old names still work, but %s", message.message);
+}
+
+static void warn_of_script(const Script *script) {
+    const Log *log = &script->component->stage->log;
+    buzz_warn_of_undefined_calls(script->program, log);
+    warn_of_old_names(script);
+    Location blobs = buzz_first_use(script->program, "blobs", false);
+    if (blobs.file && !uses(script, "camera_enable")) warn_at(log, blobs, "`blobs` is empty until `camera_enable()`");
+}
+
+static void note_needs(Script *script) {
+    script->step_slot = buzz_global(script->program, "step");
+    script->reads_backlog = buzz_mentions(script->program, "msgqueue");
+    script->uses_io = uses(script, "io");
+    script->uses_neighbors = uses(script, "neighbors");
+    script->uses_camera = uses(script, "blobs");
+    script->looks_around = script->uses_camera || uses(script, "proximity") || uses(script, "light");
+    script->tells_offset = buzz_mentions(script->program, "offset");
+    script->tells_velocity = buzz_mentions(script->program, "velocity");
+    script->tells_group = buzz_mentions(script->program, "group");
+}
+
+static bool check_lists(Script *script, Error *error) {
+    FOR_ITEMS (name, script->columns)
+        if (!buzz_require_global(script->program, name->text, name->at, error)) return false;
+    int32_t *next = script->listed_ids =
+        ARENA_NEW(&script->component->stage->arena, int32_t, node_item_count(script->ids));
+    if (!next) return fail_no_memory(error);
+    script->next_id = script->first_id;
+    FOR_ITEMS (id, script->ids) {
+        double number;
+        if (!number_parse(id->text, &number) || number < 0 || number > 2e9 || number != floor(number))
+            return fail_at(error, id->at, "`ids` is a list of whole numbers from 0 to 2000000000");
+        *next++ = (int32_t)number;
+        if (number >= (double)script->next_id) script->next_id = (int64_t)number + 1;
+    }
+    return true;
+}
+
+static Fleet *new_fleet(Stage *stage) {
+    Fleet *fleet = ARENA_NEW(&stage->arena, Fleet, 1);
+    Script **scripts = ARENA_NEW(&stage->arena, Script *, stage->group_count);
+    Seat *seats = ARENA_NEW(&stage->arena, Seat, stage->threads);
+    if (!fleet || !scripts || !seats) return NULL;
+    const Text empty = {.memory = stage->memory};
+    for (int i = 0; i < stage->threads; i++)
+        seats[i] = (Seat){
+            .fleet = fleet, .number = i, .lookout = {stage->memory}, .packets = {empty, empty}, .journal = {empty}};
+    *fleet = (Fleet){stage, NULL, scripts, seats};
+    return fleet;
+}
+
+static bool join_fleet(Script *script, Error *error) {
+    const Component *component = script->component;
+    Stage *stage = component->stage;
+    Fleet *fleet = NULL;
+    for (const Component *other = stage->components; other < component && !fleet; other++)
+        if (other->kind == component->kind) fleet = ((Script *)other->self)->fleet;
+    if (!fleet && !(fleet = new_fleet(stage))) return fail_no_memory(error);
+    Script **place = &fleet->scripts[component->group - stage->groups];
+    if (*place) return fail_at(error, part_at(component->part, ""), "a group can run only one script");
+    if (!(script->benches = ARENA_NEW(&stage->arena, Bench, stage->threads))) return fail_no_memory(error);
+    Script **end = &fleet->first;
+    while (*end) end = &(*end)->next;
+    *place = *end = script;
+    script->fleet = fleet;
+    fleet->has_own_ids |= script->ids || script->first_id != UNSET;
+    return true;
+}
+
+bool script_attach(Component *component, Error *error) {
+    Script *script = component->self;
+    Group *group = component->group;
+    script->component = component;
+    if (group->body->kind->on_lattice)
+        return fail_at(error, part_at(component->part, ""), "a script needs a continuous body, not the lattice");
+    if (!join_fleet(script, error) || !compile(script, error) || !check_lists(script, error) ||
+        !list_includes(script, error))
+        return false;
+    note_needs(script);
+    warn_of_script(script);
+    group->has_radio = true;
+    return drive_attach(&script->drive, component, uses(script, "steer"), uses(script, "set_led"), error) &&
+           group_add_column(group, "script.low", false, &script->pilot_columns[0], error) &&
+           group_add_column(group, "script.high", false, &script->pilot_columns[1], error);
+}
+
+bool script_configure(Component *component, Error *error) {
+    Script *script = component->self;
+    if (!globals_read(script->globals, &component->stage->plan, &script->wanted, error)) return false;
+    if (!(script->is_changed = ARENA_NEW(&component->stage->plan, bool, script->wanted.count)))
+        return fail_no_memory(error);
+    for (size_t i = 0; i < script->wanted.count; i++)
+        if (!buzz_require_global(script->program, script->wanted.items[i].name, script->wanted.items[i].at, error))
+            return false;
+    return true;
+}
+
+static void set_pilot(const Script *script, size_t agent, const Pilot *pilot) {
+    uint64_t address = (uintptr_t)pilot;
+    group_words(script_group(script), script->pilot_columns[0])[agent] = (uint32_t)address;
+    group_words(script_group(script), script->pilot_columns[1])[agent] = (uint32_t)(address >> 32);
+}
+
+Pilot *pilot_create(Script *script, size_t agent, int32_t id) {
+    const Group *group = script_group(script);
+    Pilot *pilot = memory_alloc(group->stage->memory, 1, sizeof *pilot);
+    if (!pilot) return NULL;
+    set_pilot(script, agent, pilot);
+    pilot->id = id;
+    pilot->robot = buzz_robot_create(script->program, id, hash_add(script->component->random.bits, group->id[agent]));
+    return pilot->robot ? pilot : NULL;
+}
+
+void pilot_destroy(const Script *script, size_t agent) {
+    const Memory *memory = script->component->stage->memory;
+    Pilot *pilot = script_pilot(script, agent);
+    if (!pilot) return;
+    buzz_robot_destroy(script->program, pilot->robot);
+    sketch_free(memory, pilot->sketch);
+    memory_free(memory, pilot);
+    set_pilot(script, agent, NULL);
+}
+
+static void free_fleet(Fleet *fleet) {
+    const Memory *memory = fleet->stage->memory;
+    for (Seat *seat = fleet->seats; seat < fleet->seats + fleet->stage->threads; seat++) {
+        lookout_free(&seat->lookout);
+        memory_free(memory, seat->kept_links);
+        memory_free(memory, seat->neighbors);
+        memory_free(memory, seat->deliveries);
+        text_free(&seat->packets[0]);
+        text_free(&seat->packets[1]);
+        journal_free(&seat->journal);
+    }
+    surroundings_free(&fleet->surroundings);
+}
+
+void script_release(Component *component) {
+    Script *script = component->self;
+    if (!script->fleet) return;
+    for (size_t agent = 0; script->pilot_columns[1] && agent < component->group->count; agent++)
+        pilot_destroy(script, agent);
+    for (int i = 0; i < component->stage->threads; i++) buzz_vm_destroy(script->benches[i].vm);
+    buzz_program_destroy(script->program);
+    if (script->fleet->first == script) free_fleet(script->fleet);
+}

@@ -1,0 +1,202 @@
+/* The `script` behaviour: a Buzz program, and a running copy of it for each agent of a group. */
+#pragma once
+
+#include "buzz/buzz.h"
+#include "robot/drive.h"
+#include "robot/journal.h"
+#include "robot/links.h"
+
+/* What a robot sent in one step. It lies in the buffer of the thread that ran it, until two steps later. */
+typedef struct Packet {
+    size_t offset;
+    uint32_t length;
+    uint32_t worker : 8, step : 24; /* the low bits of the step, which tell a stale one */
+} Packet;
+
+/* One agent's script. Two columns hold its address, so it follows the agent through sorts. */
+typedef struct Pilot {
+    BuzzRobot *robot;
+    int32_t id; /* as the script sees it */
+    bool is_halted, has_camera_on, has_sent;
+    uint32_t backlog[3]; /* for `debug.msgqueue`: the broadcasts, stigmergy and swarm messages left by its last send */
+    Packet packets[2];   /* by the step's parity */
+    struct Sketch *sketch; /* what it has asked `debug` to draw, or NULL */
+} Pilot;
+
+typedef enum OnError { ON_ERROR_STOP, ON_ERROR_HALT } OnError;
+
+typedef struct ScriptLimits {
+    int64_t instructions, call_depth, nesting, memory;
+} ScriptLimits;
+
+/* The entries of `globals`, each with a hash that tells when it has been changed. */
+typedef struct Globals {
+    BuzzOverride *items;
+    uint64_t *hashes;
+    size_t count;
+} Globals;
+
+typedef enum Record {
+    RECORD_VECTOR,
+    RECORD_PLANE_VECTOR,
+    RECORD_POSE,
+    RECORD_ORIENTATION,
+    RECORD_RING,
+    RECORD_GROUND,
+    RECORD_SIDES,
+    RECORD_WHEELS,
+    RECORD_BATTERY,
+    RECORD_BLOB,
+    RECORD_COLOR,
+    RECORD_NEIGHBOR,
+    RECORD_BACKLOG,
+    RECORD_COUNT,
+} Record;
+
+typedef struct Script {
+    Behavior behavior;
+    const char *file;
+    const Node *globals, *columns, *ids;
+    int64_t first_id;
+    int on_error;
+    ScriptLimits limits;
+
+    Component *component;
+    struct Fleet *fleet;
+    struct Script *next; /* in the fleet */
+    BuzzProgram *program;
+    struct Bench *benches; /* one for each thread */
+    Drive drive;
+    const BuzzShape *shapes[RECORD_COUNT];
+    int pilot_columns[2];
+    int step_slot;
+    bool uses_io, uses_neighbors, looks_around, uses_camera, reads_backlog;
+    bool tells_offset, tells_velocity, tells_group; /* of each neighbour */
+
+    Globals compiled, wanted; /* as the program was made with, and as the settings are now */
+    uint64_t *given;          /* by slot: the hash of the entry that its robots have */
+    bool *is_changed;         /* for each wanted entry: robots get it in this step */
+    int32_t *listed_ids;
+    int64_t born;    /* how many of those have been used */
+    int64_t next_id; /* after them; UNSET if robots have their agents' ids */
+    BuzzTraffic traffic;
+} Script;
+
+/* A thread's share of one script, on cache lines of its own. */
+typedef struct Bench {
+    BuzzVm *vm; /* made when first needed */
+    BuzzTraffic traffic;
+    char apart[104];
+} Bench;
+
+/* A packet that a robot has heard. */
+typedef struct Delivery {
+    int32_t sender;
+    const char *bytes;
+    size_t length;
+} Delivery;
+
+/* A thread, and the robot that it is running: what a host function gets from buzz_host. */
+typedef struct Seat {
+    Script *script;
+    Pilot *pilot;
+    size_t agent;
+    BuzzTurn turn;
+    struct Fleet *fleet;
+    int number;
+
+    Lookout lookout;
+    Link *links; /* one for each of `neighbors`; copied, if they must outlast another query */
+    Link *kept_links;
+    BuzzNeighbor *neighbors;
+    Delivery *deliveries;
+    size_t link_capacity, neighbor_capacity, delivery_capacity;
+
+    Text packets[2];
+    Journal journal;
+    uint64_t failed_rank; /* the first robot, in id order, that failed here; UINT64_MAX if none has */
+    Error failure;
+    char apart[64];
+} Seat;
+
+/* What all the scripted groups of a world share. They step as one, so that logs come in id order. */
+typedef struct Fleet {
+    Stage *stage;
+    Script *first;
+    Script **scripts; /* by group; NULL for one without */
+    Seat *seats;
+    Surroundings surroundings;
+    Warnings warnings;
+    bool is_ready;    /* the first robots have started */
+    bool has_own_ids; /* some script's ids are not its agents' */
+    bool has_packets; /* some robot sent something in the last step */
+} Fleet;
+
+static inline Group *script_group(const Script *script) { return script->component->group; }
+
+static inline Pilot *script_pilot(const Script *script, size_t agent) {
+    const Group *group = script_group(script);
+    uint64_t low = group_words(group, script->pilot_columns[0])[agent];
+    uint64_t high = group_words(group, script->pilot_columns[1])[agent];
+    return (Pilot *)(uintptr_t)(high << 32 | low); // NOLINT(performance-no-int-to-ptr): columns are four bytes wide
+}
+
+/* What the robot sent in a step; no bytes if that was nothing, or longer ago than the last two. */
+static inline Delivery pilot_packet(const Fleet *fleet, const Pilot *pilot, int64_t step) {
+    Packet packet = pilot->packets[step & 1];
+    if (!packet.length || packet.step != (step & 0xffffff)) return (Delivery){pilot->id};
+    return (Delivery){pilot->id, fleet->seats[packet.worker].packets[step & 1].bytes + packet.offset, packet.length};
+}
+
+static inline Seat *seat_of(const BuzzVm *vm) { return buzz_host(vm); }
+
+/* ---- The behaviour's hooks ---- */
+
+extern const Setting script_settings[];
+extern const MeasureKind script_measures[];
+
+bool script_attach(Component *component, Error *error);
+bool script_configure(Component *component, Error *error);
+bool script_welcome(Component *component, size_t first, Error *error);
+bool script_ready(Component *component, Error *error);
+bool script_sense(Component *component, Error *error);
+bool script_dismiss(Component *component, const bool *removed, Error *error);
+bool script_finish(Component *component, Error *error);
+bool script_reset(Component *component, Error *error);
+void script_release(Component *component);
+uint64_t script_digest(const Component *component);
+void script_save(const Component *component, Text *out);
+bool script_load(Component *component, ByteReader *in, Error *error);
+void script_find_measure(Component *component, const char *name, Measure *measure);
+bool script_describe_scene(const Component *component, Arena *arena, SceneView *scene);
+bool script_describe_frame(Component *component, const uint32_t *order, Arena *arena, FrameView *frame);
+void script_describe_agent(Component *component, size_t agent, Text *out);
+
+/* ---- Between its files ---- */
+
+/* Gives an agent a robot that has run nothing yet. NULL if memory ran out. */
+Pilot *pilot_create(Script *script, size_t agent, int32_t id);
+void pilot_destroy(const Script *script, size_t agent);
+
+typedef enum Duty { DUTY_START, DUTY_STEP, DUTY_DESTROY, DUTY_RESET } Duty;
+
+/* Puts a robot in a seat. NULL if memory ran out; otherwise buzz_leave is due. */
+BuzzVm *seat_enter(Seat *seat, Script *script, size_t agent, int64_t step);
+
+/* Runs one robot. False leaves the cause in `*error`. */
+bool seat_run(Seat *seat, Script *script, size_t agent, Duty duty, Error *error);
+
+extern const BuzzNative action_natives[], wheel_natives[], flier_natives[], sensor_natives[], debug_natives[];
+
+bool senses_make_shapes(Script *script);
+BuzzValue senses_describe_neighbor(BuzzVm *vm, uint32_t index);
+
+/* A colour from three numbers up to 255. */
+uint32_t color_arguments(const BuzzValue *arguments);
+
+/* Forgets the last step's label and rays, and extends the trail. False if memory ran out. */
+bool sketch_begin_step(Seat *seat);
+void sketch_free(const Memory *memory, struct Sketch *sketch);
+bool sketch_add_marks(const Script *script, const uint32_t *order, Arena *arena, FrameView *frame);
+void sketch_save(const struct Sketch *sketch, Text *out);
+bool sketch_load(const Memory *memory, Pilot *pilot, ByteReader *in);

@@ -1,0 +1,110 @@
+/* Scripts in checkpoints and in the digest, which hashes the same bytes. */
+#include "robot/script.h"
+
+enum { FORMAT_VERSION = 1 };
+
+static void put_robot(const Script *script, size_t agent, Text *out) {
+    const Pilot *pilot = script_pilot(script, agent);
+    int64_t step = script->fleet->stage->step;
+    Delivery packet = pilot_packet(script->fleet, pilot, step);
+    put_u32(out, (uint32_t)pilot->id);
+    put_u8(out, (uint8_t)(pilot->is_halted | pilot->has_camera_on << 1 | pilot->has_sent << 2));
+    put_array(out, pilot->backlog, COUNT_OF(pilot->backlog), sizeof(uint32_t));
+    put_u64(out, packet.length);
+    text_add_bytes(out, packet.bytes, packet.length);
+    buzz_save_robot(script->program, pilot->robot, (uint32_t)step, out);
+}
+
+static void put_common(const Script *script, Text *out) {
+    put_u64(out, (uint64_t)script->born);
+    put_u64(out, (uint64_t)script->next_id);
+    put_u64(out, script->traffic.sent);
+    put_u64(out, script->traffic.dropped);
+    buzz_save_shared(script->program, out);
+}
+
+static uint64_t hash_and_empty(uint64_t hash, Text *text) {
+    for (size_t at = 0; at < text->length; at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, text->bytes + at, text->length - at < 8 ? text->length - at : 8);
+        hash = hash_add(hash, word);
+    }
+    text_truncate(text, 0);
+    return hash;
+}
+
+uint64_t script_digest(const Component *component) {
+    const Script *script = component->self;
+    Text text = {.memory = component->stage->memory};
+    put_common(script, &text);
+    uint64_t digest = hash_and_empty(0, &text);
+    for (size_t agent = 0; agent < component->group->count; agent++) {
+        if (!script_pilot(script, agent) || !script_pilot(script, agent)->robot) continue; /* memory ran out */
+        put_robot(script, agent, &text);
+        digest += hash_and_empty(component->group->id[agent], &text);
+    }
+    text_free(&text);
+    return digest;
+}
+
+void script_save(const Component *component, Text *out) {
+    const Script *script = component->self;
+    put_u32(out, FORMAT_VERSION);
+    put_common(script, out);
+    /* The entries of `globals` that have been changed, and that the robots will get in the next step. */
+    for (size_t i = 0; i < script->wanted.count; i++) {
+        const char *name = script->wanted.items[i].name;
+        if (script->given[buzz_global(script->program, name)] != script->wanted.hashes[i]) put_string(out, name);
+    }
+    put_string(out, "");
+    for (size_t agent = 0; agent < component->group->count; agent++) {
+        put_robot(script, agent, out);
+        sketch_save(script_pilot(script, agent)->sketch, out);
+    }
+}
+
+static bool get_common(Script *script, ByteReader *in, Error *error) {
+    if (get_u32(in) != FORMAT_VERSION) in->failed = true;
+    script->born = (int64_t)(get_u64(in) & INT64_MAX);
+    script->next_id = (int64_t)get_u64(in);
+    script->traffic.sent = get_u64(in);
+    script->traffic.dropped = get_u64(in);
+    if (in->failed || !buzz_load_shared(script->program, in, error)) return in->failed;
+    for (size_t i = 0; i < script->wanted.count; i++)
+        script->given[buzz_global(script->program, script->wanted.items[i].name)] = script->wanted.hashes[i];
+    for (const char *name; *(name = get_string(in));)
+        if (buzz_global(script->program, name) >= 0) script->given[buzz_global(script->program, name)] = 0;
+    return true;
+}
+
+static bool get_packet(Fleet *fleet, Pilot *pilot, ByteReader *in) {
+    int64_t step = fleet->stage->step;
+    Text *buffer = &fleet->seats[0].packets[step & 1];
+    size_t length = get_count(in, 1);
+    pilot->packets[step & 1] = (Packet){buffer->length, (uint32_t)length, 0, step & 0xffffff};
+    if (length) text_add_bytes(buffer, get_bytes(in, length), length);
+    return !buffer->failed;
+}
+
+static bool get_robot(Script *script, size_t agent, ByteReader *in, Error *error) {
+    Fleet *fleet = script->fleet;
+    Pilot *pilot = pilot_create(script, agent, (int32_t)get_index(in, (size_t)INT32_MAX + 1));
+    if (!pilot) return fail_no_memory(error);
+    uint8_t flags = get_u8(in);
+    pilot->is_halted = flags & 1, pilot->has_camera_on = flags & 2, pilot->has_sent = flags & 4;
+    get_array(in, pilot->backlog, COUNT_OF(pilot->backlog), sizeof(uint32_t));
+    BuzzVm *vm = get_packet(fleet, pilot, in) ? seat_enter(fleet->seats, script, agent, fleet->stage->step) : NULL;
+    if (!vm) return fail_no_memory(error);
+    bool loaded = buzz_load_robot(vm, in);
+    if (!buzz_leave(vm) || !loaded) return *error = *buzz_error(vm), in->failed;
+    return sketch_load(fleet->stage->memory, pilot, in) || fail_no_memory(error);
+}
+
+bool script_load(Component *component, ByteReader *in, Error *error) {
+    Script *script = component->self;
+    script->fleet->is_ready = true;
+    if (!get_common(script, in, error)) return false;
+    for (size_t agent = 0; agent < component->group->count && !in->failed; agent++)
+        if (!get_robot(script, agent, in, error)) return false;
+    return true;
+}

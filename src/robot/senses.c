@@ -1,0 +1,147 @@
+/* Sensors' readings as Buzz tables, each built only if the script reads it. */
+#include "base/maths.h"
+#include "robot/readings.h"
+#include "robot/script.h"
+
+static const char *const record_keys[RECORD_COUNT] = {
+    [RECORD_VECTOR] = "x y z",
+    [RECORD_PLANE_VECTOR] = "x y",
+    [RECORD_POSE] = "orientation position",
+    [RECORD_ORIENTATION] = "pitch roll yaw",
+    [RECORD_RING] = "angle value",
+    [RECORD_GROUND] = "offset value",
+    [RECORD_SIDES] = "left right",
+    [RECORD_WHEELS] = "axis_length covered_distance velocity",
+    [RECORD_BATTERY] = "available_charge time_left",
+    [RECORD_BLOB] = "angle color distance",
+    [RECORD_COLOR] = "blue green red",
+    [RECORD_NEIGHBOR] = "azimuth distance elevation group offset velocity",
+    [RECORD_BACKLOG] = "broadcast swarm total vstig",
+};
+
+bool senses_make_shapes(Script *script) {
+    for (int i = 0; i < RECORD_COUNT; i++)
+        if (!(script->shapes[i] = buzz_shape(script->program, record_keys[i]))) return false;
+    return true;
+}
+
+/* Values are in the order of the record's keys. */
+#define RECORD(vm, record, ...) buzz_record(vm, seat_of(vm)->script->shapes[record], (BuzzValue[]){__VA_ARGS__})
+
+static BuzzValue pair(BuzzVm *vm, Record record, float first, float second) {
+    return RECORD(vm, record, buzz_float(first), buzz_float(second));
+}
+
+static BuzzValue triple(BuzzVm *vm, Record record, const float values[3]) {
+    return RECORD(vm, record, buzz_float(values[0]), buzz_float(values[1]), buzz_float(values[2]));
+}
+
+static BuzzValue vector_of(BuzzVm *vm, float *const columns[3], size_t agent) {
+    float vector[3];
+    vector_read(columns, agent, vector);
+    return triple(vm, RECORD_VECTOR, vector);
+}
+
+static const Group *own_group(const BuzzVm *vm) { return script_group(seat_of(vm)->script); }
+static BuzzValue name_of(BuzzVm *vm, const Group *group) { return buzz_string(vm, group->name, strlen(group->name)); }
+
+static NATIVE(pose) {
+    size_t agent = seat_of(vm)->agent;
+    float yaw = remainderf(group_heading(own_group(vm), agent), 2 * PI_F);
+    return RECORD(vm, RECORD_POSE, triple(vm, RECORD_ORIENTATION, (float[]){0, 0, yaw}),
+                  vector_of(vm, own_group(vm)->position, agent));
+}
+
+static NATIVE(ring) {
+    Seat *seat = seat_of(vm);
+    RingReadings readings;
+    if (!(buzz_variant(arguments) == SENSOR_LIGHT ? read_light : read_proximity)(
+            &seat->lookout, &seat->fleet->surroundings, own_group(vm), seat->agent, &readings))
+        return buzz_fail_no_memory(vm);
+    BuzzValue list = buzz_table(vm);
+    for (int i = 0; i < readings.count; i++)
+        if (!buzz_put(vm, list, buzz_integer(i), pair(vm, RECORD_RING, readings.angle[i], readings.value[i])))
+            return BUZZ_FAILED;
+    return list;
+}
+
+static NATIVE(ground) {
+    GroundReading readings[GROUND_SENSORS];
+    read_ground(own_group(vm), seat_of(vm)->agent, readings);
+    BuzzValue list = buzz_table(vm);
+    for (int i = 0; i < GROUND_SENSORS; i++) {
+        BuzzValue offset = pair(vm, RECORD_PLANE_VECTOR, readings[i].offset[0], readings[i].offset[1]);
+        if (!buzz_put(vm, list, buzz_integer(i), RECORD(vm, RECORD_GROUND, offset, buzz_float(readings[i].value))))
+            return BUZZ_FAILED;
+    }
+    return list;
+}
+
+static NATIVE(wheels) {
+    WheelsReading reading = read_wheels(own_group(vm), seat_of(vm)->agent);
+    return RECORD(vm, RECORD_WHEELS, buzz_float(reading.axis_length),
+                  pair(vm, RECORD_SIDES, reading.covered_distance[0], reading.covered_distance[1]),
+                  pair(vm, RECORD_SIDES, reading.velocity[0], reading.velocity[1]));
+}
+
+static NATIVE(battery) {
+    BatteryReading reading = read_battery(own_group(vm));
+    return pair(vm, RECORD_BATTERY, reading.available_charge, reading.time_left);
+}
+
+static NATIVE(blobs) {
+    Seat *seat = seat_of(vm);
+    Blob *seen = NULL;
+    size_t total = 0;
+    if (seat->pilot->has_camera_on &&
+        !read_blobs(&seat->lookout, &seat->fleet->surroundings, own_group(vm), seat->agent, &seen, &total))
+        return buzz_fail_no_memory(vm);
+    BuzzValue list = buzz_table(vm);
+    for (size_t i = 0; i < total; i++) {
+        int32_t rgb = (int32_t)seen[i].color;
+        BuzzValue color = RECORD(vm, RECORD_COLOR, buzz_integer(rgb & 255), buzz_integer(rgb >> 8 & 255),
+                                 buzz_integer(rgb >> 16 & 255));
+        BuzzValue blob = RECORD(vm, RECORD_BLOB, buzz_float(seen[i].angle), color, buzz_float(seen[i].distance));
+        if (!buzz_put(vm, list, buzz_integer((int32_t)i), blob)) return BUZZ_FAILED;
+    }
+    return list;
+}
+
+static NATIVE(own_velocity) { return vector_of(vm, own_group(vm)->velocity, seat_of(vm)->agent); }
+static NATIVE(group_name) { return name_of(vm, own_group(vm)); }
+
+static NATIVE(message_queue) {
+    const Pilot *pilot = seat_of(vm)->pilot;
+    if (!pilot->has_sent) return BUZZ_NIL;
+    const uint32_t *left = pilot->backlog;
+    return RECORD(vm, RECORD_BACKLOG, buzz_integer((int32_t)left[0]), buzz_integer((int32_t)left[2]),
+                  buzz_integer((int32_t)(left[0] + left[1] + left[2])), buzz_integer((int32_t)left[1]));
+}
+
+BuzzValue senses_describe_neighbor(BuzzVm *vm, uint32_t index) {
+    const Seat *seat = seat_of(vm);
+    const Script *script = seat->script;
+    const BuzzNeighbor *neighbor = &seat->neighbors[index];
+    const Link *link = &seat->links[index];
+    return RECORD(vm, RECORD_NEIGHBOR, buzz_float(neighbor->azimuth), buzz_float(neighbor->distance),
+                  buzz_float(neighbor->elevation), script->tells_group ? name_of(vm, link->group) : BUZZ_NIL,
+                  script->tells_offset ? triple(vm, RECORD_VECTOR, link->offset) : BUZZ_NIL,
+                  script->tells_velocity ? vector_of(vm, link->group->velocity, link->agent) : BUZZ_NIL);
+}
+
+enum { SENSOR = BUZZ_LAZY | BUZZ_SENSOR };
+
+/* Those that a group may lack come first, by their Sensor number. */
+const BuzzNative sensor_natives[] = {
+    [SENSOR_POSE] = {"pose", "", pose, SENSOR},
+    [SENSOR_PROXIMITY] = {"proximity", "", ring, SENSOR, SENSOR_PROXIMITY},
+    [SENSOR_LIGHT] = {"light", "", ring, SENSOR, SENSOR_LIGHT},
+    [SENSOR_GROUND] = {"ground", "", ground, SENSOR},
+    [SENSOR_WHEELS] = {"wheels", "", wheels, SENSOR},
+    [SENSOR_BATTERY] = {"battery", "", battery, SENSOR},
+    [SENSOR_BLOBS] = {"blobs", "", blobs, SENSOR},
+    [SENSOR_COUNT] = {"velocity", "", own_velocity, SENSOR | BUZZ_YIELDS},
+    {"group", "", group_name, BUZZ_LAZY | BUZZ_YIELDS},
+    {"debug.msgqueue", "", message_queue, BUZZ_LAZY | BUZZ_YIELDS},
+    {0},
+};
