@@ -74,11 +74,14 @@ function textControl({path}, change) {
 
 /**
  * @param {Setting} setting
- * @param {(value: string) => void} change
+ * @param {(value: string) => void} changeExactly
  * @returns {Control}
  */
-function numberControl(setting, change) {
+function numberControl(setting, changeExactly) {
     const slider = make("input", {type: "range", min: "0", max: String(NOTCHES), step: "5", ariaLabel: setting.path});
+    /* To a script, 3 and 3.0 are different things. */
+    const change = (/** @type {string} */ value) =>
+        changeExactly(setting.type === "number" && /^-?\d+$/.test(value) ? `${value}.0` : value);
     const box = textControl(setting, change);
     let range = new Range(setting, parseFloat(setting.value ?? ""));
     slider.oninput = () => {

@@ -14,6 +14,7 @@ static const double FRAME_PERIOD = 1.0 / 90; /* under a screen's, which would be
 static const double CROWD_FRAME_PERIOD = 1.0 / 32;
 static const double FRAMES_SHARE = 0.1;
 static const double DETAILS_PERIOD = 0.1;
+static const char SCRIPT_ID[] = "\nscript id: "; /* in the state of a robot whose script knows it by another id */
 
 static json_t *describe_setting(const SettingInfo *setting) {
     int choices = 0;
@@ -113,9 +114,11 @@ static json_t *describe_agent_log(const LogRing *log, long long id) {
 static json_t *describe_agent(Run *run, uint32_t id) {
     Text state = {0};
     const bool found = inspect_agent(run->world, id, &state, &(Error){0});
+    const char *own_id = strstr(text_string(&state), SCRIPT_ID);
+    const long long logs_as = own_id ? strtoll(own_id + strlen(SCRIPT_ID), NULL, 10) : id;
     json_t *message =
         json_pack("{ss sI so so}", "type", "agent", "id", (json_int_t)id, "state",
-                  packet_string(found ? text_string(&state) : NULL), "log", describe_agent_log(&run->log, id));
+                  packet_string(found ? text_string(&state) : NULL), "log", describe_agent_log(&run->log, logs_as));
     text_free(&state);
     return message;
 }

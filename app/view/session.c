@@ -139,6 +139,8 @@ static bool copy_with(const Session *session, const char *path, uint64_t number,
 
 bool session_restart(Session *session, uint64_t seed, bool keep_settings, Error *error) {
     ThrongScenario *scenario = NULL;
+    ThrongWorld *old = session->run->world;
+    if (throng_world_progress(old) != THRONG_FAILED && !inspect_reset(old, error)) console_warn("%s", error->message);
     Run *run = copy_with(session, "seed", seed, &scenario, error) ? run_create(session->call, scenario, error) : NULL;
     throng_scenario_destroy(run ? session->scenario : scenario);
     if (!run) return false;

@@ -1,4 +1,5 @@
 /* The setting tables, as help and sliders want them. */
+#include "base/number.h"
 #include "measures/measures.h"
 #include "scenario/yaml.h"
 #include "world/inspect.h"
@@ -106,19 +107,43 @@ typedef struct LiveList {
     int count;
 } LiveList;
 
+/* The numbers in a map that no table describes, such as a script's `globals`, can each be set alone. */
+static bool add_live_numbers(LiveList *list, const char *path, const Setting *setting, const Node *map) {
+    FOR_CHILDREN (entry, map) {
+        if (entry->type != NODE_SCALAR || entry->quoted || !number_parse(entry->text, &(double){0})) continue;
+        const SettingInfo info = {arena_printf(list->arena, "%s.%s", path, entry->key),
+                                  strpbrk(entry->text, ".eE") ? "number" : "integer",
+                                  entry->text,
+                                  setting->help,
+                                  .min = -INFINITY,
+                                  .max = INFINITY,
+                                  .live = true};
+        if (!info.name) return false;
+        if (list->settings) list->settings[list->count] = info;
+        list->count++;
+    }
+    return true;
+}
+
 static bool add_if_live(void *context, const char *path, const Place *place) {
     LiveList *list = context;
-    if (!place->setting->live) return true;
-    if (!list->settings) return ++list->count;
-    SettingInfo *info = &list->settings[list->count++];
-    *info = describe_setting(place->schema, place->setting);
-    info->name = path, info->value = NULL;
-    if (!value_is_set(place->setting, place->config)) return true;
-    Text yaml = {.memory = list->arena->memory};
-    yaml_write(value_write(list->arena, place->setting, place->config), true, &yaml);
-    if (!yaml.failed) info->value = arena_copy(list->arena, yaml.bytes);
-    text_free(&yaml);
-    return info->value;
+    const Setting *setting = place->setting;
+    if (!setting->live) return true;
+    const bool is_set = value_is_set(setting, place->config);
+    const Node *value = is_set ? value_write(list->arena, setting, place->config) : NULL;
+    if (is_set && !value) return false;
+    if (list->settings) {
+        SettingInfo *info = &list->settings[list->count];
+        *info = describe_setting(place->schema, setting);
+        info->name = path, info->value = NULL;
+        Text yaml = {.memory = list->arena->memory};
+        if (value) yaml_write(value, true, &yaml);
+        if (value && !yaml.failed) info->value = arena_copy(list->arena, yaml.bytes);
+        text_free(&yaml);
+        if (value && !info->value) return false;
+    }
+    list->count++;
+    return !value || value->type != NODE_MAP || add_live_numbers(list, path, setting, value);
 }
 
 bool inspect_live_settings(const ThrongWorld *world, Arena *arena, SettingInfo **settings, int *count, Error *error) {

@@ -17,6 +17,17 @@ from support.program import FLOCK, ProgramTest, parse_csv
 PATIENCE = 90  # seconds
 ARRAYS = {"i8": "b", "u8": "B", "u16": "H", "u32": "I", "f32": "f", "f64": "d"}
 
+ROBOTS = """\
+groups:
+  robots:
+    count: 3
+    body: foot-bot
+    start: {density: 1}
+    sight: 3
+    behaviors:
+      script: {file: robot.bzz, globals: {GAIN: 2.0}, first_id: 10}
+"""
+
 
 def unpack(packet):
     def revive(value):
@@ -272,6 +283,31 @@ class Changing(ViewTest):
         self.write("flock.yaml", FLOCK.replace("count: 30", "count: 12"))
         self.assertEqual(page.next("frame", lambda frame: frame["step"] == 0)["groups"][0]["total"], 12)
         self.assertIsNone(page.latest["problem"]["text"])
+
+    def test_a_script_is_inspected_tuned_reset_and_reloaded(self):
+        script = 'GAIN = 1.0\nfunction step() { half = GAIN / 2 log("I am ", id) }\nfunction reset() { GAIN() }\n'
+        self.write("lab/robot.bzz", script)
+        self.view(self.write("lab/robots.yaml", ROBOTS), "--paused")
+        page = self.connect()
+        gain = "groups.robots.behaviors.script.globals.GAIN"
+        self.assertIn((gain, "number", "2.0"),
+                      [(each["path"], each["type"], each["value"]) for each in page.next("settings")["settings"]])
+        page.send("set", path=gain, value="5.0")
+        seen = page.step(0, 2)["digest"]
+        page.send("inspect", id=1)
+        agent = page.next("agent")
+        self.assertIn("half: 2.5\n", agent["state"])
+        self.assertEqual([line.split("] ")[1] for line in agent["log"]], ["11: I am 11"] * 2)
+        page.send("save")
+        self.assertEqual(self.summary(self.write("far/saved.yaml", page.next("scenario")["yaml"]))["digest"], seen)
+        page.send("restart")
+        self.assertRegex(self.program.stderr.readline(), "warning.*robot.bzz:3")
+
+        self.write("lab/extra.bzz", "x = = 1\n")
+        self.write("lab/robot.bzz", 'include "extra.bzz"\n' + script)
+        self.assertIn("extra.bzz:1", page.next("problem", lambda problem: problem["text"])["text"])
+        self.write("lab/extra.bzz", "x = 1\n")
+        self.assertEqual(page.next("notice")["text"], "Reloaded")
 
     def test_stop_when_pauses_the_run(self):
         page = self.flock("--set", "stop_when=step >= 7", "--speed", 0)
