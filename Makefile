@@ -56,5 +56,6 @@ bench: checked
 clean:
 	rm -rf $(BUILD)
 
-# Further targets, such as fuzzers, stand beside the tests that they belong to.
+# Further targets, such as fuzzers, stand beside the tests or pages that they belong to.
 -include tests/*/targets.mk
+-include docs/gallery/targets.mk

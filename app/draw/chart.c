@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-enum { MAX_LEGEND_ROWS = 4 };
+/* Of more curves than a legend can list, it names a few from the first to the last, to show how the colours run. */
+enum { MAX_LEGEND_ROWS = 4, MAX_ENTRIES = 16, SAMPLED_ENTRIES = 6 };
 
 static const double MARGIN = 20, GAP = 24, LEGEND_ROW = 20, KEY_LENGTH = 24;
 
@@ -45,27 +46,29 @@ static Sheet plan_sheet(const Chart *chart) {
 
 /* Flows the entries along rows. Gives the height that they take; only with `draw` does it draw them. */
 static double legend(const Sheet *sheet, const Panel *panel, Point corner, double width, bool draw) {
-    double unit = sheet->unit, key = (KEY_LENGTH + 7) * unit, x = 0;
+    double unit = sheet->unit, key = (KEY_LENGTH + 7) * unit, x = 0, rest_width = 0;
     LabelStyle style = {12 * unit, sheet->chart->palette->text, .max_width = fmax(width - key, 1)};
-    int rows = 0;
-    for (int i = 0; i < panel->series_count; i++) {
-        const Series *series = &panel->series[i];
-        if (!series->label) continue;
+    int rows = 0, count = panel->series_count, listed = count > MAX_ENTRIES ? SAMPLED_ENTRIES : count, shown = 0;
+    for (; shown < listed; shown++) {
+        const Series *series = &panel->series[listed == count ? shown : (int)((count - 1.0) * shown / (listed - 1))];
+        if (!series->label) return 0;
         double entry = key + label_width(sheet->cr, style, series->label);
-        bool last_row = rows == MAX_LEGEND_ROWS, wraps = !rows || x + entry + (last_row ? 70 * unit : 0) > width;
-        if (wraps && !last_row) rows++, x = 0;
-        Point at = {corner.x + x, corner.y + (rows - 0.5) * LEGEND_ROW * unit};
-        if (wraps && last_row) {
-            char rest[32];
-            snprintf(rest, sizeof rest, "+%d more", panel->series_count - i);
-            if (draw) label_draw(sheet->cr, at, style, rest);
-            break;
+        if (!rows || x + entry + rest_width > width) {
+            if (rows == MAX_LEGEND_ROWS) break;
+            rows++, x = 0;
         }
+        Point at = {corner.x + x, corner.y + (rows - 0.5) * LEGEND_ROW * unit};
         if (draw) {
             series_draw_key(sheet->cr, series, at, KEY_LENGTH * unit, unit);
             label_draw(sheet->cr, (Point){at.x + key, at.y}, style, series->label);
         }
         x += entry + 18 * unit;
+        if (listed < count || rows == MAX_LEGEND_ROWS) rest_width = 80 * unit;
+    }
+    if (draw && shown < count) {
+        char rest[32];
+        snprintf(rest, sizeof rest, "+%d more", count - shown);
+        label_draw(sheet->cr, (Point){corner.x + x, corner.y + (rows - 0.5) * LEGEND_ROW * unit}, style, rest);
     }
     return rows ? (rows * LEGEND_ROW + 6) * unit : 0;
 }

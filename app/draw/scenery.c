@@ -70,7 +70,7 @@ static bool stage_is_world(const Painter *painter) {
 
 /* Where the view's border is not the world's. An open world's size stops nothing, but `bound` steers by it. */
 static void paint_world_box(const Painter *painter) {
-    if (stage_is_world(painter) || !painter->scene->has_size) return;
+    if (stage_is_world(painter) || !painter->scene->has_size || !painter->scene->group_count) return;
     Box box = box_of_world(painter->scene);
     Point corners[] = {place(painter, box.low), place(painter, (double[3]){box.high[0], box.low[1]}),
                        place(painter, box.high), place(painter, (double[3]){box.low[0], box.high[1]})};

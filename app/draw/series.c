@@ -98,7 +98,7 @@ static void draw_bar(const Plotter *plotter, const Series *series, const Sample 
     stroke_with(plotter->cr, series->color, 1, 1.4 * plotter->unit);
 }
 
-static void draw_band(const Plotter *plotter, const Series *series) {
+static void draw_band(const Plotter *plotter, const Series *series, double alpha) {
     for (size_t i = 0, count; i < series->count; i += count ? count : 1) {
         const Sample *first = &series->samples[i];
         count = series->kind == SERIES_POINTS ? has_band(plotter, first) : run_length(plotter, series, i, has_band);
@@ -106,7 +106,7 @@ static void draw_band(const Plotter *plotter, const Series *series) {
         if (count <= 1) continue;
         path_through(plotter, first, count, 1, EDGE_HIGH);
         path_through(plotter, first + count - 1, count, -1, EDGE_LOW);
-        fill_with(plotter->cr, series->color, 0.2);
+        fill_with(plotter->cr, series->color, alpha);
     }
 }
 
@@ -144,7 +144,8 @@ void panel_draw_series(cairo_t *cr, const Panel *panel, const Axes *axes, Rect a
     cairo_save(cr);
     path_rect(cr, (Rect){area.x, area.y - unit, area.width + unit, area.height + unit});
     cairo_clip(cr);
-    for (int i = 0; i < panel->series_count; i++) draw_band(&plotter, &panel->series[i]);
+    for (int i = 0; i < panel->series_count; i++)
+        draw_band(&plotter, &panel->series[i], clamp(1.2 / panel->series_count, 0.03, 0.2));
     for (int i = 0; i < panel->series_count; i++)
         draw_curve(&plotter, &panel->series[i],
                    (panel->series_count > 6 || panel->series[i].count > 500 ? 1.4 : 1.9) * unit);

@@ -55,6 +55,21 @@ class PlotTest(ProgramTest):
     def test_a_logarithmic_axis_says_what_it_leaves_out(self):
         self.assertIn("zero or less: 2", self.throng("plot", "first", "-o", "out.svg", "--log-x").stderr)
 
+    def test_a_sweep_is_drawn_as_heat_maps_or_curves(self):
+        self.throng("sweep", "flock.yaml", "--vary", "groups.birds.behaviors.cohesion.weight=0:0.09:0.01", "--vary",
+                    "world.edges=wrap,walls", "--seeds", 2, "--curve", "birds.neighbors", "--out", "sweep")
+        heat = self.words("sweep", "-m", "neighbors")
+        for part in ["mean of 2 runs", "cohesion.weight", "world.edges", "walls", "0.09"]:
+            self.assertIn(part, heat)
+        lines = self.words("sweep", "--lines")
+        for part in ["95% interval", "world.edges = walls", "birds.polarization"]:
+            self.assertIn(part, lines)
+        curves = self.words("sweep", "--x", "step")
+        for part in ["cohesion.weight = 0, world.edges = wrap", "= 0.09, world.edges = walls", "+14 more"]:
+            self.assertIn(part, curves)
+        self.refused("plot", "sweep", "first", "-o", "both.png", says="cannot share")
+        self.refused("plot", "sweep", "-o", "log.png", "--log-x", says="--lines")
+
     def test_bad_requests_are_refused(self):
         for words, cause in [
             ("first -o out.gif", ".pdf"), ("flock.yaml -o out.png", "throng run --out"),

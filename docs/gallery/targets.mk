@@ -1,0 +1,13 @@
+.PHONY: gallery
+
+PICTURE = $(BUILD)/throng render --size 660x460
+
+gallery: all
+	$(PICTURE) murmuration -o docs/gallery/murmuration.png
+	$(PICTURE) hunt -o docs/gallery/hunt.png --trails
+	$(PICTURE) fleet -o docs/gallery/fleet.png --trails
+	$(PICTURE) aquarium -o docs/gallery/aquarium.png --steps 200 --trail-steps 40
+	$(PICTURE) rescaling -o docs/gallery/rescaling.png --snapshots 8 --trails --join-targets --axes --theme light
+	$(BUILD)/throng sweep vicsek --vary groups.spins.behaviors.vicsek.noise=0:6:0.5 --vary agents=40,100,400 \
+		--seeds 10 --steps 500 --out $(BUILD)/gallery-sweep --force --quiet
+	$(BUILD)/throng plot $(BUILD)/gallery-sweep -o docs/gallery/sweep.png --lines --size 660x460 --title Vicsek
