@@ -7,7 +7,7 @@
 static bool attach(Component *body, Error *error) {
     Walkers *self = body->self;
     if (!medium_find(body, &self->medium, error)) return false;
-    self->crowd = self->medium->plan.crowd_count++;
+    self->colony = self->medium->plan.colony_count++;
     return true;
 }
 
@@ -31,38 +31,38 @@ static bool configure(Component *body, Error *error) {
 static bool sense(Component *body, Error *error) {
     (void)error;
     const Walkers *self = body->self;
-    Crowd *crowd = &self->medium->lattice.crowds[self->crowd];
-    crowd->follows_waves = self->guide;
-    chance_set(&crowd->emission, self->emission);
-    chance_set(&crowd->agitation, self->agitation);
+    Colony *colony = &self->medium->lattice.colonies[self->colony];
+    colony->follows_waves = self->guide;
+    chance_set(&colony->emission, self->emission);
+    chance_set(&colony->agitation, self->agitation);
     return true;
 }
 
 static bool start(Component *body, Error *error) {
     (void)error;
     const Walkers *self = body->self;
-    Crowd *crowd = &self->medium->lattice.crowds[self->crowd];
-    crowd->emission.key = random_key(body->random.bits, "emission");
-    crowd->agitation.key = random_key(body->random.bits, "agitation");
-    crowd->choice = random_key(body->random.bits, "choice");
+    Colony *colony = &self->medium->lattice.colonies[self->colony];
+    colony->emission.key = random_key(body->random.bits, "emission");
+    colony->agitation.key = random_key(body->random.bits, "agitation");
+    colony->choice = random_key(body->random.bits, "choice");
     return true;
 }
 
 static void fill_lattice(Component *body, double share) {
     const Walkers *self = body->self;
-    lattice_fill_at_random(&self->medium->lattice, self->crowd, random_key(body->random.bits, "fill"), share);
+    lattice_fill_at_random(&self->medium->lattice, self->colony, random_key(body->random.bits, "fill"), share);
 }
 
 static bool add_walker(Component *body, const float position[3]) {
     const Walkers *self = body->self;
     Lattice *lattice = &self->medium->lattice;
     Cell cell;
-    return medium_cell_at(self->medium, position, &cell) && lattice_add_walker(lattice, self->crowd, cell.x, cell.y);
+    return medium_cell_at(self->medium, position, &cell) && lattice_add_walker(lattice, self->colony, cell.x, cell.y);
 }
 
 static Census take_census(const Component *body) {
     const Walkers *self = body->self;
-    return medium_census(self->medium, self->crowd, body->stage->peers);
+    return medium_census(self->medium, self->colony, body->stage->peers);
 }
 
 /* Walkers neither come nor go, so they are counted once; only a part of a lattice gains and loses them. */
@@ -70,7 +70,7 @@ static size_t count_walkers(const Component *body) {
     Walkers *self = body->self;
     bool is_known = self->count && !self->medium->plan.row_count;
     if (!is_known && self->medium->census_room)
-        self->count = lattice_census(&self->medium->lattice, self->crowd, self->medium->census_room).walkers;
+        self->count = lattice_census(&self->medium->lattice, self->colony, self->medium->census_room).walkers;
     return self->count;
 }
 
@@ -79,7 +79,7 @@ static void list_walkers(const Component *body, float *x, float *y) {
     const Grid *grid = &self->medium->grid;
     const Lattice *lattice = &self->medium->lattice;
     for (int row = lattice->plan.first_row; lattice_holds_row(lattice, row); row++) {
-        const uint8_t *counts = lattice_walker_row(lattice, self->crowd, row);
+        const uint8_t *counts = lattice_walker_row(lattice, self->colony, row);
         for (int column = 0; column < lattice->plan.width; column++)
             for (int left = counts[column]; left; left--)
                 *x++ = (float)grid_center(grid, 0, column), *y++ = (float)grid_center(grid, 1, row);

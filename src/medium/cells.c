@@ -47,17 +47,17 @@ void lattice_set_state(Lattice *lattice, int x, int y, int state) {
     set_states(lattice->slabs, at.slab, at.word, at.bit, state);
 }
 
-uint8_t *lattice_walker_row(const Lattice *lattice, int crowd, int y) {
+uint8_t *lattice_walker_row(const Lattice *lattice, int colony, int y) {
     const Slab *slab = slab_holding(lattice, y);
-    return slab_counts(lattice->slabs, slab, crowd) + 64 * slab_row_word(lattice->slabs, slab, y) + 1;
+    return slab_counts(lattice->slabs, slab, colony) + 64 * slab_row_word(lattice->slabs, slab, y) + 1;
 }
 
-int lattice_walkers(const Lattice *lattice, int crowd, int x, int y) {
-    return lattice_walker_row(lattice, crowd, y)[x];
+int lattice_walkers(const Lattice *lattice, int colony, int x, int y) {
+    return lattice_walker_row(lattice, colony, y)[x];
 }
 
-bool lattice_add_walker(Lattice *lattice, int crowd, int x, int y) {
-    uint8_t *count = lattice_walker_row(lattice, crowd, y) + x;
+bool lattice_add_walker(Lattice *lattice, int colony, int x, int y) {
+    uint8_t *count = lattice_walker_row(lattice, colony, y) + x;
     if (!lattice_is_open(lattice, x, y) || *count == MAX_WALKERS_IN_CELL) return false;
     ++*count;
     return true;
@@ -99,11 +99,11 @@ void lattice_excite_at_random(Lattice *lattice, RandomKey key, double probabilit
     }
 }
 
-void lattice_fill_at_random(Lattice *lattice, int crowd, RandomKey key, double probability) {
+void lattice_fill_at_random(Lattice *lattice, int colony, RandomKey key, double probability) {
     const Slabs *slabs = lattice->slabs;
     for (const Slab *slab = slabs->items; slab < slabs->items + slabs->count; slab++) {
         const uint64_t *picked = pick_open_cells(slabs, slab, key, probability);
-        uint8_t *counts = slab_counts(slabs, slab, crowd) + 64 * HALO * slabs->row_words;
+        uint8_t *counts = slab_counts(slabs, slab, colony) + 64 * HALO * slabs->row_words;
         for (size_t w = 0; w < slab->row_count * slabs->row_words; w++)
             for (uint64_t bits = picked[w]; bits; bits &= bits - 1) counts[64 * w + __builtin_ctzll(bits)] = 1;
     }

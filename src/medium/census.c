@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-Census lattice_census(const Lattice *lattice, int crowd, uint32_t *room) {
+Census lattice_census(const Lattice *lattice, int colony, uint32_t *room) {
     const LatticePlan *plan = &lattice->plan;
     Census census = {.along = {room, room + plan->width}};
     memset(room, 0, (plan->width + plan->height) * sizeof *room);
     for (int y = plan->first_row; y < plan->first_row + plan->row_count; y++) {
-        const uint8_t *counts = lattice_walker_row(lattice, crowd, y);
+        const uint8_t *counts = lattice_walker_row(lattice, colony, y);
         uint32_t walkers = 0, occupied = 0;
         for (int x = 0, width = plan->width; x < width; x++) {
             uint32_t here = counts[x];
@@ -88,7 +88,7 @@ uint64_t lattice_digest(const Lattice *lattice) {
         uint64_t first = slab->first_row * slabs->row_words;
         for (int d = 0; d < slabs->state_planes; d++)
             digest += digest_runs(d, first, slab_digit(slabs, slab, d) + own, count);
-        for (int c = 0; c < lattice->plan.crowd_count; c++)
+        for (int c = 0; c < lattice->plan.colony_count; c++)
             digest += digest_runs(MAX_STATE_PLANES + c, 8 * first, slab_counts(slabs, slab, c) + 64 * own, 8 * count);
     }
     return digest;

@@ -29,7 +29,7 @@ static void lay_out(Slabs *slabs, const LatticePlan *plan) {
 }
 
 static size_t slab_words(const Slabs *slabs, const LatticePlan *plan) {
-    return (1 + slabs->state_planes + 8 * (size_t)plan->crowd_count) * slabs->plane_words;
+    return (1 + slabs->state_planes + 8 * (size_t)plan->colony_count) * slabs->plane_words;
 }
 
 static size_t scratch_words(const Slabs *slabs, const LatticePlan *plan) {
@@ -76,10 +76,10 @@ bool lattice_create(Lattice *lattice, LatticePlan plan, const Memory *memory) {
     slabs->thin = thins[plan.simd];
     lay_out(slabs, &plan);
     list_options(slabs, plan.neighbors);
-    lattice->crowds = memory_alloc(memory, plan.crowd_count, sizeof *lattice->crowds);
+    lattice->colonies = memory_alloc(memory, plan.colony_count, sizeof *lattice->colonies);
     slabs->items = memory_alloc(memory, slabs->count, sizeof *slabs->items);
     slabs->storage = memory_alloc(memory, storage_words(slabs, &plan), sizeof *slabs->storage);
-    if (!lattice->crowds || !slabs->items || !slabs->storage) return false;
+    if (!lattice->colonies || !slabs->items || !slabs->storage) return false;
 
     uint64_t *next = slabs->storage + -((uintptr_t)slabs->storage / 8) % WORDS_IN_LINE;
     for (int s = 0; s < slabs->count; s++, next += slab_words(slabs, &plan)) {
@@ -94,7 +94,7 @@ bool lattice_create(Lattice *lattice, LatticePlan plan, const Memory *memory) {
 void lattice_destroy(Lattice *lattice) {
     Slabs *slabs = lattice->slabs;
     if (!slabs) return;
-    memory_free(slabs->memory, lattice->crowds);
+    memory_free(slabs->memory, lattice->colonies);
     memory_free(slabs->memory, slabs->items);
     memory_free(slabs->memory, slabs->storage);
     memory_free(slabs->memory, slabs);
@@ -103,13 +103,13 @@ void lattice_destroy(Lattice *lattice) {
 
 /* ---- Halos ---- */
 
-/* A row has a piece in each plane, and one in each crowd's counts. */
+/* A row has a piece in each plane, and one in each colony's counts. */
 typedef struct Piece {
     uint8_t *bytes;
     size_t size;
 } Piece;
 
-static int piece_count(const Lattice *lattice) { return 1 + lattice->slabs->state_planes + lattice->plan.crowd_count; }
+static int piece_count(const Lattice *lattice) { return 1 + lattice->slabs->state_planes + lattice->plan.colony_count; }
 
 static Piece row_piece(const Slabs *slabs, const Slab *slab, int y, int index) {
     size_t word = slab_row_word(slabs, slab, y);

@@ -15,24 +15,24 @@ typedef struct LatticePlan {
     int levels;    /* the excited state */
     int neighbors; /* 4 or 8 */
     bool wrap;
-    int crowd_count;
+    int colony_count;
     int first_row, row_count; /* the part held, of at least two rows; a count of 0 is the whole */
     int slab_rows;            /* how the work is cut, which changes no result; 0 leaves it to the lattice */
     int threads;
     Simd simd;
 } LatticePlan;
 
-/* How one group of walkers acts. Crowds share the waves, but do not stand in each other's way. */
-typedef struct Crowd {
+/* How one group of walkers acts. Colonies share the waves, but do not stand in each other's way. */
+typedef struct Colony {
     Chance emission, agitation;
     RandomKey choice;
     bool follows_waves;
-} Crowd;
+} Colony;
 
 typedef struct Lattice {
     LatticePlan plan;
-    Chance transmission; /* this and the crowds are the caller's to set, before any step */
-    Crowd *crowds;
+    Chance transmission; /* this and the colonies are the caller's to set, before any step */
+    Colony *colonies;
     struct Slabs *slabs;
 } Lattice;
 
@@ -54,12 +54,12 @@ static inline bool lattice_holds_row(const Lattice *lattice, int y) {
 
 bool lattice_is_open(const Lattice *lattice, int x, int y);
 int lattice_state(const Lattice *lattice, int x, int y);
-int lattice_walkers(const Lattice *lattice, int crowd, int x, int y);
+int lattice_walkers(const Lattice *lattice, int colony, int x, int y);
 
 /* Block cells before anything is put on them. The other two leave a blocked cell alone. */
 void lattice_block(Lattice *lattice, int x, int y);
 void lattice_set_state(Lattice *lattice, int x, int y, int state);
-bool lattice_add_walker(Lattice *lattice, int crowd, int x, int y); /* false if the cell is blocked or full */
+bool lattice_add_walker(Lattice *lattice, int colony, int x, int y); /* false if the cell is blocked or full */
 
 /* Neighbours 0 to 3 share a side with a cell, and 4 to 7 a corner. */
 extern const int NEIGHBOR_OFFSETS[8][2];
@@ -70,7 +70,7 @@ unsigned lattice_excited_neighbors(const Lattice *lattice, int x, int y);
 /* ---- Starts: each open cell is tried once ---- */
 
 void lattice_excite_at_random(Lattice *lattice, RandomKey key, double probability);
-void lattice_fill_at_random(Lattice *lattice, int crowd, RandomKey key, double probability); /* of an empty crowd */
+void lattice_fill_at_random(Lattice *lattice, int colony, RandomKey key, double probability); /* of an empty colony */
 
 /* ---- Rows as plain bytes, one a cell: for drawing, saving and loading ---- */
 
@@ -78,7 +78,7 @@ void lattice_read_states(const Lattice *lattice, int y, uint8_t *states);
 void lattice_write_states(Lattice *lattice, int y, const uint8_t *states);
 
 /* The lattice's own counts. Blocked cells must keep 0. */
-uint8_t *lattice_walker_row(const Lattice *lattice, int crowd, int y);
+uint8_t *lattice_walker_row(const Lattice *lattice, int colony, int y);
 
 /* ---- Parts: before each step, each edge of a part becomes the halo of the part beyond it ---- */
 
@@ -96,7 +96,7 @@ typedef struct Census {
 } Census;
 
 /* `room` has a number for each column and each row of the whole lattice. */
-Census lattice_census(const Lattice *lattice, int crowd, uint32_t *room);
+Census lattice_census(const Lattice *lattice, int colony, uint32_t *room);
 
 /* In cells, for a census with walkers, and on a torus the short way round: the side of the smallest box that holds
  * them all, and the variance of their coordinate. */

@@ -47,12 +47,12 @@ bool medium_neighbor(const Medium *medium, Cell cell, int direction, Cell *neigh
 void medium_emit(Medium *medium, Cell cell);
 
 /* Of the whole world, even if it is split. It is valid until the next. */
-Census medium_census(const Medium *medium, int crowd, const Peers *peers);
+Census medium_census(const Medium *medium, int colony, const Peers *peers);
 
 /* A `lattice` body's struct. Its group's `chemotaxis` sets the last three in each round of `configure`. */
 typedef struct Walkers {
     Medium *medium;
-    int crowd;
+    int colony;
     size_t count;
     const Component *guide;
     double emission, agitation;

@@ -1,4 +1,4 @@
-/* The medium in a checkpoint: its size and the range of rows saved, then row by row each cell's state and each crowd's
+/* The medium in a checkpoint: its size and the range of rows saved, then row by row each cell's state and each colony's
  * counts, a byte a cell, and last the numbers of the cells that are about to be excited. */
 #include "medium/medium.h"
 
@@ -10,13 +10,13 @@ void medium_save(const Component *layer, Text *out) {
     const Medium *self = layer->self;
     const LatticePlan *plan = &self->lattice.plan;
     put_u32(out, FORMAT_VERSION);
-    put_u32(out, plan->width), put_u32(out, plan->height), put_u32(out, plan->crowd_count);
+    put_u32(out, plan->width), put_u32(out, plan->height), put_u32(out, plan->colony_count);
     put_u32(out, plan->first_row), put_u32(out, plan->row_count);
     uint8_t *states = self->census_room;
     for (int y = plan->first_row; lattice_holds_row(&self->lattice, y); y++) {
         lattice_read_states(&self->lattice, y, states);
         put_array(out, states, plan->width, 1);
-        for (int c = 0; c < plan->crowd_count; c++)
+        for (int c = 0; c < plan->colony_count; c++)
             put_array(out, lattice_walker_row(&self->lattice, c, y), plan->width, 1);
     }
     size_t sparks = put_block_begin(out);
@@ -48,13 +48,13 @@ bool medium_load(Component *layer, ByteReader *in, Error *error) {
     (void)error;
     Medium *self = layer->self;
     const LatticePlan *plan = &self->plan;
-    const uint32_t expected[] = {FORMAT_VERSION, plan->width, plan->height, plan->crowd_count};
+    const uint32_t expected[] = {FORMAT_VERSION, plan->width, plan->height, plan->colony_count};
     for (size_t i = 0; i < COUNT_OF(expected); i++) in->failed |= get_u32(in) != expected[i];
     int first = (int)get_index(in, plan->height), end = first + (int)get_index(in, plan->height - first + 1);
     for (int y = first; y < end && !in->failed; y++) {
         const uint8_t *row = get_row(in, &self->lattice, y, plan->levels);
         if (row) lattice_write_states(&self->lattice, y, row);
-        for (int c = 0; c < plan->crowd_count; c++)
+        for (int c = 0; c < plan->colony_count; c++)
             if ((row = get_row(in, &self->lattice, y, MAX_WALKERS_IN_CELL)))
                 memcpy(lattice_walker_row(&self->lattice, c, y), row, plan->width);
     }

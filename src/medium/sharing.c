@@ -60,8 +60,8 @@ bool medium_exchange_edges(Medium *medium, const Stage *stage, Error *error) {
     return exchanged;
 }
 
-Census medium_census(const Medium *medium, int crowd, const Peers *peers) {
-    Census census = lattice_census(&medium->lattice, crowd, medium->census_room);
+Census medium_census(const Medium *medium, int colony, const Peers *peers) {
+    Census census = lattice_census(&medium->lattice, colony, medium->census_room);
     census.walkers = peers_total(peers, census.walkers);
     census.occupied_cells = peers_total(peers, census.occupied_cells);
     /* Two to a word: no row or column has enough walkers to carry. */

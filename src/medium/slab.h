@@ -39,8 +39,8 @@ static inline uint64_t *slab_digit(const Slabs *slabs, const Slab *slab, int dig
     return slab->open + (1 + digit) * slabs->plane_words;
 }
 
-static inline uint8_t *slab_counts(const Slabs *slabs, const Slab *slab, int crowd) {
-    return (uint8_t *)slab_digit(slabs, slab, slabs->state_planes + 8 * crowd);
+static inline uint8_t *slab_counts(const Slabs *slabs, const Slab *slab, int colony) {
+    return (uint8_t *)slab_digit(slabs, slab, slabs->state_planes + 8 * colony);
 }
 
 static inline const Slab *slab_holding(const Lattice *lattice, int y) {

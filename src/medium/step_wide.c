@@ -114,13 +114,13 @@ static void add_plane(const Job *job, uint64_t *to, const uint64_t *from) {
     FOR_WORDS(w, job) words_store(to + w, words_load(to + w) | words_load(from + w));
 }
 
-static void emit(const Job *job, const Crowd *crowd, Span own) {
+static void emit(const Job *job, const Colony *colony, Span own) {
     const uint64_t *occupied = job->plane[OCCUPIED], *neutral = job->plane[NEUTRAL];
     uint64_t *firing = job->plane[FIRING], *emitting = job->plane[CHOSEN];
     FOR_WORDS(w, job) {
         words_store(emitting + w, words_load(occupied + w) & words_load(neutral + w) & ~words_load(firing + w));
     }
-    thin_span(job, &crowd->emission, own, emitting);
+    thin_span(job, &colony->emission, own, emitting);
     add_plane(job, firing, emitting);
 }
 
@@ -188,7 +188,7 @@ static void move_listed(const Job *job, uint8_t *counts, size_t count, const uin
 
 /* Empties a span of the plane CHOSEN by moving its walkers. Each round takes one from every word that has any left:
  * a loop over a word's bits would be mispredicted in nearly every word. */
-static void move_chosen(const Job *job, int crowd, Span span, const uint64_t *targets) {
+static void move_chosen(const Job *job, int colony, Span span, const uint64_t *targets) {
     uint64_t *chosen = job->plane[CHOSEN], *pending = job->plane[PENDING], *cells = job->plane[CELLS];
     size_t count = 0;
 #pragma GCC unroll 4
@@ -206,8 +206,8 @@ static void move_chosen(const Job *job, int crowd, Span span, const uint64_t *ta
             pending[left] = w;
             left += bits != 0;
         }
-        draw_for_listed(job, job->lattice->crowds[crowd].choice, span, count);
-        move_listed(job, slab_counts(job->slabs, job->slab, crowd), count, targets);
+        draw_for_listed(job, job->lattice->colonies[colony].choice, span, count);
+        move_listed(job, slab_counts(job->slabs, job->slab, colony), count, targets);
         count = left;
     }
 }
@@ -215,15 +215,15 @@ static void move_chosen(const Job *job, int crowd, Span span, const uint64_t *ta
 enum { SPANS = 3 };
 
 /* Takes those that it moves out of the plane OCCUPIED. */
-static void move_agitated(const Job *job, int crowd, const Span spans[SPANS]) {
+static void move_agitated(const Job *job, int colony, const Span spans[SPANS]) {
     uint64_t *occupied = job->plane[OCCUPIED], *agitated = job->plane[CHOSEN];
     memcpy(agitated, occupied, job->words * sizeof *agitated);
-    for (int s = 0; s < SPANS; s++) thin_span(job, &job->lattice->crowds[crowd].agitation, spans[s], agitated);
+    for (int s = 0; s < SPANS; s++) thin_span(job, &job->lattice->colonies[colony].agitation, spans[s], agitated);
     FOR_WORDS(w, job) words_store(occupied + w, words_load(occupied + w) & ~words_load(agitated + w));
-    for (int s = 0; s < SPANS; s++) move_chosen(job, crowd, spans[s], job->plane[VACANT]);
+    for (int s = 0; s < SPANS; s++) move_chosen(job, colony, spans[s], job->plane[VACANT]);
 }
 
-static void move_to_waves(const Job *job, int crowd, const Span spans[SPANS]) {
+static void move_to_waves(const Job *job, int colony, const Span spans[SPANS]) {
     const uint64_t *occupied = job->plane[OCCUPIED], *neutral = job->plane[NEUTRAL], *excited = job->plane[EXCITED];
     uint64_t *lures = job->plane[VACANT], *lured = job->plane[CHOSEN];
     size_t row_words = job->slabs->row_words;
@@ -233,7 +233,7 @@ static void move_to_waves(const Job *job, int crowd, const Span spans[SPANS]) {
         Words attentive = words_load(occupied + w) & words_load(neutral + w);
         words_store(lured + w, attentive & beside(lures + w, row_words, corners));
     }
-    for (int s = 0; s < SPANS; s++) move_chosen(job, crowd, spans[s], lures);
+    for (int s = 0; s < SPANS; s++) move_chosen(job, colony, spans[s], lures);
 }
 
 void WIDE_NAME(slab_step)(const Lattice *lattice, const Slab *slab, uint64_t step, int worker) {
@@ -246,12 +246,12 @@ void WIDE_NAME(slab_step)(const Lattice *lattice, const Slab *slab, uint64_t ste
 
     age(&job);
     transmit(&job, own);
-    for (int c = 0; c < lattice->plan.crowd_count; c++) {
-        const Crowd *crowd = &lattice->crowds[c];
+    for (int c = 0; c < lattice->plan.colony_count; c++) {
+        const Colony *colony = &lattice->colonies[c];
         survey(&job, slab_counts(slabs, slab, c));
-        if (crowd->emission.method != CHANCE_NEVER) emit(&job, crowd, own);
-        if (crowd->agitation.method != CHANCE_NEVER) move_agitated(&job, c, walking);
-        if (crowd->follows_waves) move_to_waves(&job, c, walking);
+        if (colony->emission.method != CHANCE_NEVER) emit(&job, colony, own);
+        if (colony->agitation.method != CHANCE_NEVER) move_agitated(&job, c, walking);
+        if (colony->follows_waves) move_to_waves(&job, c, walking);
         wrap_counts(&job, slab_counts(slabs, slab, c));
     }
     fire(&job);

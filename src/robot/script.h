@@ -50,6 +50,8 @@ typedef enum Record {
     RECORD_COLOR,
     RECORD_NEIGHBOR,
     RECORD_BACKLOG,
+    RECORD_MEDIUM,
+    RECORD_WAVE,
     RECORD_COUNT,
 } Record;
 

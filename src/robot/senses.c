@@ -1,5 +1,6 @@
 /* Sensors' readings as Buzz tables, each built only if the script reads it. */
 #include "base/maths.h"
+#include "medium/medium.h"
 #include "robot/readings.h"
 #include "robot/script.h"
 
@@ -17,6 +18,8 @@ static const char *const record_keys[RECORD_COUNT] = {
     [RECORD_COLOR] = "blue green red",
     [RECORD_NEIGHBOR] = "azimuth distance elevation group offset velocity",
     [RECORD_BACKLOG] = "broadcast swarm total vstig",
+    [RECORD_MEDIUM] = "state waves",
+    [RECORD_WAVE] = "angle distance",
 };
 
 bool senses_make_shapes(Script *script) {
@@ -107,6 +110,45 @@ static NATIVE(blobs) {
     return list;
 }
 
+static BuzzValue fail_without_medium(BuzzVm *vm) {
+    return buzz_fail(vm, "this world has no medium: add `medium: {cell: 1}` to the scenario");
+}
+
+/* The way to the centre of a cell, as other sensors give it: in radians from the heading, and in centimetres. */
+static BuzzValue way_to_cell(BuzzVm *vm, const Medium *medium, const float position[3], Cell cell) {
+    const Box *box = &own_group(vm)->stage->space.box;
+    float x = box_shortest(box, 0, (float)grid_center(&medium->grid, 0, cell.x) - position[0]);
+    float y = box_shortest(box, 1, (float)grid_center(&medium->grid, 1, cell.y) - position[1]);
+    float angle = remainderf(maths_atan2f(y, x) - group_heading(own_group(vm), seat_of(vm)->agent), 2 * PI_F);
+    return pair(vm, RECORD_WAVE, angle, 100 * sqrtf(x * x + y * y));
+}
+
+static NATIVE(sense_medium) {
+    const Medium *medium = stage_medium(own_group(vm)->stage);
+    if (!medium) return fail_without_medium(vm);
+    float position[3];
+    vector_read(own_group(vm)->position, seat_of(vm)->agent, position);
+    Cell here, cell;
+    BuzzValue waves = buzz_table(vm);
+    if (!medium_cell_at(medium, position, &here)) return RECORD(vm, RECORD_MEDIUM, buzz_integer(0), waves);
+    unsigned excited = lattice_excited_neighbors(&medium->lattice, here.x, here.y);
+    for (int listed = 0; excited; excited &= excited - 1) {
+        medium_neighbor(medium, here, __builtin_ctz(excited), &cell);
+        if (!buzz_put(vm, waves, buzz_integer(listed++), way_to_cell(vm, medium, position, cell))) return BUZZ_FAILED;
+    }
+    return RECORD(vm, RECORD_MEDIUM, buzz_integer(lattice_state(&medium->lattice, here.x, here.y)), waves);
+}
+
+static NATIVE(emit_to_medium) {
+    Medium *medium = stage_medium(own_group(vm)->stage);
+    if (!medium) return fail_without_medium(vm);
+    float position[3];
+    vector_read(own_group(vm)->position, seat_of(vm)->agent, position);
+    Cell here;
+    if (medium_cell_at(medium, position, &here)) medium_emit(medium, here);
+    return BUZZ_NIL;
+}
+
 static NATIVE(own_velocity) { return vector_of(vm, own_group(vm)->velocity, seat_of(vm)->agent); }
 static NATIVE(group_name) { return name_of(vm, own_group(vm)); }
 
@@ -142,6 +184,8 @@ const BuzzNative sensor_natives[] = {
     [SENSOR_BLOBS] = {"blobs", "", blobs, SENSOR},
     [SENSOR_COUNT] = {"velocity", "", own_velocity, SENSOR | BUZZ_YIELDS},
     {"group", "", group_name, BUZZ_LAZY | BUZZ_YIELDS},
+    {"medium.sense", "", sense_medium, BUZZ_YIELDS},
+    {"medium.emit", "", emit_to_medium, BUZZ_YIELDS},
     {"debug.msgqueue", "", message_queue, BUZZ_LAZY | BUZZ_YIELDS},
     {0},
 };

@@ -9,6 +9,7 @@
 #define BODIES(X) \
     X(inertial) \
     X(direct) \
+    X(lattice) \
     X(wheels) \
     X(foot_bot) \
     X(kheperaiv) \
@@ -29,6 +30,7 @@
     X(bound) \
     X(avoid) \
     X(wander) \
+    X(chemotaxis) \
     X(script) \
     X(follow) \
     X(touch_seek) \
@@ -40,9 +42,11 @@
     X(box) \
     X(wall) \
     X(scatter) \
+    X(map) \
 
 /* Defined as layer_NAME, which is a key at the top of a scenario; then its line of help. */
 #define LAYERS(X) \
+    X(medium, "an excitable lattice, whose waves agents can gather by") \
     X(formation, "teams that keep their shape, pinned to targets")
 
 /* clang-format on */

@@ -1,5 +1,6 @@
 /* Scaling a scenario to another number of agents at the same density. */
 #include "base/maths.h"
+#include "medium/medium.h"
 #include "scenario/scenario.h"
 #include "settings/path.h"
 
@@ -37,9 +38,18 @@ static bool stretch_vector(const Scaling *scaling, const Part *part, const char 
     return set_node(scaling, part, key, list);
 }
 
+/* A `fill` counts for as many walkers as it gives on average, where nothing blocks a cell. */
+static int64_t agents_of(const ScenarioSettings *settings, const GroupSettings *group) {
+    const Medium *medium = settings->layers[LAYER_medium].config;
+    if (isnan(group->start.fill) || !medium) return group->count;
+    double walkers = group->start.fill;
+    FOR_AXES (axis, 2) walkers *= cells_along(settings->world.size.v[axis], medium->cell);
+    return (int64_t)fmin(ceil(walkers), MAX_AGENTS);
+}
+
 static bool scale_group(const Scaling *scaling, const Part *part, int64_t count) {
     const Start *start = &((const GroupSettings *)part->config)->start;
-    return set_number(scaling, part, "count", (double)count) &&
+    return set_number(scaling, part, "count", isnan(start->fill) ? (double)count : NAN) &&
            set_number(scaling, part, "start.ball", start->ball * scaling->stretch) &&
            stretch_vector(scaling, part, "start.size", start->size, (Vector){0}) &&
            stretch_vector(scaling, part, "start.gaussian", start->gaussian, (Vector){0}) &&
@@ -52,8 +62,9 @@ static bool count_agents(const Part *root, int64_t *total, int *peopled, Error *
         const GroupSettings *group = part->config;
         if (group->start.positions || group->start.file)
             return fail_at(error, part_at(part, "start"), "`%s` lists its agents, so it cannot be scaled", part->name);
-        if (group->count == UNSET) return fail_at(error, part_at(part, ""), "`%s` has no `count` to scale", part->name);
-        *total += group->count, *peopled += group->count > 0;
+        int64_t count = agents_of(root->config, group);
+        if (count == UNSET) return fail_at(error, part_at(part, ""), "`%s` has no `count` to scale", part->name);
+        *total += count, *peopled += count > 0;
     }
     return *total || fail_at(error, part_at(root, "groups"), "there are no agents to scale");
 }
@@ -68,7 +79,7 @@ static bool scale(Scaling *scaling, const Part *root, int64_t agents) {
 
     /* Each group takes its share of what is left, so the counts add up. None dies out while there are enough. */
     for (const Part *part = settings->groups.items; part < settings->groups.items + settings->groups.count; part++) {
-        int64_t had = ((const GroupSettings *)part->config)->count;
+        int64_t had = agents_of(settings, part->config);
         if (!had) continue;
         int64_t share = (agents * had + total / 2) / total, most = agents - --peopled;
         if (most > 0) share = share < 1 ? 1 : share > most ? most : share;

@@ -1,6 +1,6 @@
 /* Many like obstacles at random places, which the seed decides. */
-#include "agents/component.h"
 #include "base/maths.h"
+#include "scenario/terrains.h"
 #include "settings/value.h"
 
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct Scatter {
     Vector size, at, within, gaussian;
     double radius, height, angle, angle_spread, angle_range, clearance;
     const Node *keep_clear;
+    Rocks rocks;
 } Scatter;
 
 /* Seen from above, every obstacle is a rectangle, perhaps of no size, with a rounded rim. */
@@ -135,7 +136,7 @@ static bool make_room(Stage *stage, size_t count, Error *error) {
     return true;
 }
 
-static bool attach(Component *component, Error *error) {
+static bool attach_shapes(Component *component, Error *error) {
     uint32_t count = (uint32_t)((const Scatter *)component->self)->count;
     Space *space = &component->stage->space;
     Spots spots;
@@ -152,8 +153,37 @@ static bool attach(Component *component, Error *error) {
     return true;
 }
 
+static bool describes_shapes(const Scatter *self) {
+    return self->count != UNSET || self->size.count || self->at.count || self->within.count || self->gaussian.count ||
+           !isnan(self->radius) || !isnan(self->height) || !isnan(self->angle) || self->keep_clear;
+}
+
+static bool attach(Component *component, Error *error) {
+    const Scatter *self = component->self;
+    if (!isnan(self->rocks.fill) && !describes_shapes(self)) return rocks_check(component, &self->rocks, error);
+    if (self->count != UNSET && isnan(self->rocks.fill) && isnan(self->rocks.cell))
+        return attach_shapes(component, error);
+    return fail_at(error, part_at(component->part, ""),
+                   "`%s` needs either a `fill`, with no other setting but `cell`, or a `count` of shapes",
+                   component->part->path);
+}
+
+static bool start(Component *component, Error *error) {
+    Rocks *rocks = &((Scatter *)component->self)->rocks;
+    return isnan(rocks->fill) || rocks_scatter(component, rocks, error);
+}
+
+static void release(Component *component) {
+    memory_free(component->stage->memory, ((Scatter *)component->self)->rocks.terrain.blocked);
+}
+
 static const Setting settings[] = {
-    {SETTING(Scatter, count, INTEGER), NULL, "how many there are", BETWEEN(0, 10000), .required = true},
+    {"fill", SETTING_NUMBER, offsetof(Scatter, rocks.fill), NULL,
+     "square rocks: the chance that a cell of a grid over the world is one", BETWEEN(0, 1)},
+    {"cell", SETTING_NUMBER, offsetof(Scatter, rocks.cell), NULL,
+     "their side; the medium's `cell` by default, or else 1", ABOVE(0)},
+    {SETTING(Scatter, count, INTEGER), NULL, "or shapes, as the other settings describe them: how many",
+     BETWEEN(0, 10000)},
     {SETTING(Scatter, size, VECTOR), NULL, "the sides of each, which makes them boxes", ABOVE_UP_TO(0, 1e17)},
     {SETTING(Scatter, radius, NUMBER), NULL, "the radius of each, which makes them discs, or in 3-D pillars",
      ABOVE_UP_TO(0, 1e17)},
@@ -172,7 +202,11 @@ static const Setting settings[] = {
 
 const ComponentKind obstacle_scatter = {
     {"scatter",
-     "Boxes or discs at places that the seed decides, clear of each other and of the obstacles listed before.",
+     "Rocks on a grid, or boxes or discs that keep clear of each other and of earlier shapes, placed by the seed.",
      settings, sizeof(Scatter)},
     .attach = attach,
+    .start = start,
+    .release = release,
+    .splits = true,
+    .describe_scene = terrains_describe,
 };

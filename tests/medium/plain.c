@@ -13,12 +13,12 @@ static uint8_t *new_bytes(size_t count) {
 Plain plain_copy_of(const Lattice *lattice) {
     LatticePlan plan = lattice->plan;
     size_t cells = cell_count(&plan);
-    Plain plain = {plan, new_bytes(cells), new_bytes(cells), new_bytes(cells * plan.crowd_count)};
+    Plain plain = {plan, new_bytes(cells), new_bytes(cells), new_bytes(cells * plan.colony_count)};
     for (int y = 0, cell = 0; y < plan.height; y++)
         for (int x = 0; x < plan.width; x++, cell++) {
             plain.open[cell] = lattice_is_open(lattice, x, y);
             plain.state[cell] = lattice_state(lattice, x, y);
-            for (int c = 0; c < plan.crowd_count; c++)
+            for (int c = 0; c < plan.colony_count; c++)
                 plain.walkers[c * cells + cell] = lattice_walkers(lattice, c, x, y);
         }
     return plain;
@@ -86,18 +86,18 @@ static bool sees_wave(const Plain *plain, int cell) {
     return false;
 }
 
-static void walk(const Plain *plain, const Crowd *crowd, uint64_t step, uint8_t *walkers) {
+static void walk(const Plain *plain, const Colony *colony, uint64_t step, uint8_t *walkers) {
     const LatticePlan *plan = &plain->plan;
     size_t cells = cell_count(plan);
     uint8_t *before = memcpy(new_bytes(cells), walkers, cells), *agitated = memcpy(new_bytes(cells), walkers, cells);
-    try_cells(plan, &crowd->agitation, step, agitated);
+    try_cells(plan, &colony->agitation, step, agitated);
     for (int cell = 0; cell < (int)cells; cell++) {
-        if (!before[cell] || (!agitated[cell] && (plain->state[cell] || !crowd->follows_waves))) continue;
+        if (!before[cell] || (!agitated[cell] && (plain->state[cell] || !colony->follows_waves))) continue;
         int neighbors[8], targets[8], count = 0;
         for (int n = 0, all = list_neighbors(plain, cell, neighbors); n < all; n++)
             if (before[neighbors[n]] < 2 && (agitated[cell] || is_excited(plain, neighbors[n])))
                 targets[count++] = neighbors[n];
-        uint64_t random = random_block(crowd->choice, step, word_of(plan, cell), bit_of(plan, cell)).word[0];
+        uint64_t random = random_block(colony->choice, step, word_of(plan, cell), bit_of(plan, cell)).word[0];
         if (count) walkers[cell]--, walkers[targets[random * count >> 32]]++;
     }
     free(before), free(agitated);
@@ -110,12 +110,12 @@ void plain_step(Plain *plain, const Lattice *rules, uint64_t step) {
     for (int cell = 0; cell < cells; cell++)
         firing[cell] = plain->open[cell] && !plain->state[cell] && sees_wave(plain, cell);
     try_cells(plan, &rules->transmission, step, firing);
-    for (int c = 0; c < plan->crowd_count; c++) {
+    for (int c = 0; c < plan->colony_count; c++) {
         uint8_t *walkers = plain->walkers + c * cells;
         for (int cell = 0; cell < cells; cell++) emitting[cell] = walkers[cell] && !plain->state[cell] && !firing[cell];
-        try_cells(plan, &rules->crowds[c].emission, step, emitting);
+        try_cells(plan, &rules->colonies[c].emission, step, emitting);
         for (int cell = 0; cell < cells; cell++) firing[cell] |= emitting[cell];
-        walk(plain, &rules->crowds[c], step, walkers);
+        walk(plain, &rules->colonies[c], step, walkers);
     }
     for (int cell = 0; cell < cells; cell++)
         plain->state[cell] = firing[cell] ? plan->levels : plain->state[cell] - (plain->state[cell] > 0);
@@ -128,7 +128,7 @@ void assert_same_cells(const Lattice *lattice, const Plain *plain) {
     for (int y = plan->first_row; y < plan->first_row + plan->row_count; y++) {
         lattice_read_states(lattice, y, states);
         assert_memory_equal(states, plain->state + y * plan->width, plan->width);
-        for (int c = 0; c < plan->crowd_count; c++)
+        for (int c = 0; c < plan->colony_count; c++)
             assert_memory_equal(lattice_walker_row(lattice, c, y),
                                 plain->walkers + c * cell_count(plan) + y * plan->width, plan->width);
     }

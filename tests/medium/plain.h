@@ -6,7 +6,7 @@
 
 typedef struct Plain {
     LatticePlan plan;
-    uint8_t *open, *state, *walkers; /* walkers: crowd after crowd */
+    uint8_t *open, *state, *walkers; /* walkers: colony after colony */
 } Plain;
 
 Plain plain_copy_of(const Lattice *lattice);

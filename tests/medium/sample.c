@@ -10,13 +10,13 @@ Lattice sample_lattice(LatticePlan plan, Rates rates, uint64_t seed) {
     require(lattice_create(&lattice, plan, NULL), "out of memory");
     lattice.transmission.key = random_key(seed, "transmission");
     chance_set(&lattice.transmission, rates.transmission);
-    for (int c = 0; c < plan.crowd_count; c++) {
-        Crowd *crowd = &lattice.crowds[c];
+    for (int c = 0; c < plan.colony_count; c++) {
+        Colony *colony = &lattice.colonies[c];
         uint64_t own = hash_add(seed, c);
-        *crowd =
-            (Crowd){{random_key(own, "emission")}, {random_key(own, "agitation")}, random_key(own, "choice"), true};
-        chance_set(&crowd->emission, rates.emission);
-        chance_set(&crowd->agitation, rates.agitation);
+        *colony =
+            (Colony){{random_key(own, "emission")}, {random_key(own, "agitation")}, random_key(own, "choice"), true};
+        chance_set(&colony->emission, rates.emission);
+        chance_set(&colony->agitation, rates.agitation);
     }
     return lattice;
 }

@@ -18,7 +18,7 @@ static Case random_case(Dice *dice, int least_height) {
     c.plan.levels = ONE_OF(dice, int, 1, 2, 2, 2, 3, 4, 7, 255);
     c.plan.neighbors = ONE_OF(dice, int, 4, 8);
     c.plan.wrap = dice_below(dice, 2);
-    c.plan.crowd_count = ONE_OF(dice, int, 0, 1, 1, 1, 2);
+    c.plan.colony_count = ONE_OF(dice, int, 0, 1, 1, 1, 2);
     c.plan.slab_rows = ONE_OF(dice, int, 0, 1, 2, 3, 8);
     c.plan.threads = 1;
     c.rates.transmission = ONE_OF(dice, double, 0, 0.02, 0.3, 0.5, 0.98, 1, 1, 1);
@@ -34,10 +34,10 @@ static Lattice start(Case c) {
         for (int x = 0; x < plan->width; x++)
             if (hash_add(hash_add(c.seed, x), y) % 10 < c.seed % 3) lattice_block(&lattice, x, y);
     lattice_excite_at_random(&lattice, random_key(c.seed, "excited"), 0.05);
-    for (int crowd = 0; crowd < plan->crowd_count; crowd++) {
-        lattice.crowds[crowd].follows_waves = (c.seed + crowd) % 7;
-        lattice_fill_at_random(&lattice, crowd, random_key(c.seed + crowd, "fill"), c.seed % 5 ? 0.2 : 0.9);
-        for (int extra = 0; plan->first_row == 0 && extra < 200; extra++) lattice_add_walker(&lattice, crowd, 0, 0);
+    for (int colony = 0; colony < plan->colony_count; colony++) {
+        lattice.colonies[colony].follows_waves = (c.seed + colony) % 7;
+        lattice_fill_at_random(&lattice, colony, random_key(c.seed + colony, "fill"), c.seed % 5 ? 0.2 : 0.9);
+        for (int extra = 0; plan->first_row == 0 && extra < 200; extra++) lattice_add_walker(&lattice, colony, 0, 0);
     }
     return lattice;
 }
@@ -46,7 +46,7 @@ static void assert_census_of(const Lattice *lattice, const Plain *plain) {
     int width = plain->plan.width, cells = width * plain->plan.height, excited = 0;
     for (int cell = 0; cell < cells; cell++) excited += plain->state[cell] == plain->plan.levels;
     assert_int_equal(lattice_count_excited(lattice), excited);
-    if (!plain->plan.crowd_count) return;
+    if (!plain->plan.colony_count) return;
     double count = 0, occupied = 0, mean[2] = {0}, squares = 0, low[2] = {1e9, 1e9}, high[2] = {-1, -1};
     for (int cell = 0; cell < cells; cell++) {
         int here = plain->walkers[cell], at[2] = {cell % width, cell / width};
@@ -88,7 +88,7 @@ static void every_path_equals_the_plain_one(void **state) {
 
 static void threads_change_nothing(void **state) {
     (void)state;
-    Case c = {{.width = 1100, .height = 300, .wrap = true, .crowd_count = 1, .threads = 1}, {1, 0.01, 0.01}, 4};
+    Case c = {{.width = 1100, .height = 300, .wrap = true, .colony_count = 1, .threads = 1}, {1, 0.01, 0.01}, 4};
     Lattice alone = start(c);
     Plain plain = plain_copy_of(&alone);
     c.plan.threads = 3, c.plan.slab_rows = 37;
@@ -145,8 +145,8 @@ static void saved_rows_continue_the_run(void **state) {
         for (int y = 0; y < c.plan.height; y++) {
             uint8_t states[300];
             lattice_read_states(&unbroken, y, states), lattice_write_states(&resumed, y, states);
-            for (int crowd = 0; crowd < c.plan.crowd_count; crowd++)
-                memcpy(lattice_walker_row(&resumed, crowd, y), lattice_walker_row(&unbroken, crowd, y), c.plan.width);
+            for (int colony = 0; colony < c.plan.colony_count; colony++)
+                memcpy(lattice_walker_row(&resumed, colony, y), lattice_walker_row(&unbroken, colony, y), c.plan.width);
         }
         for (int step = 10; step < 20; step++) lattice_step(&unbroken, step), lattice_step(&resumed, step);
         assert_int_equal(lattice_digest(&resumed), lattice_digest(&unbroken));
@@ -156,7 +156,7 @@ static void saved_rows_continue_the_run(void **state) {
 
 static void the_digest_notices_any_cell(void **state) {
     (void)state;
-    Lattice lattice = sample_lattice((LatticePlan){.width = 70, .height = 3, .crowd_count = 1}, (Rates){0}, 1);
+    Lattice lattice = sample_lattice((LatticePlan){.width = 70, .height = 3, .colony_count = 1}, (Rates){0}, 1);
     for (int cell = 0; cell < 210; cell++) {
         uint64_t before = lattice_digest(&lattice);
         lattice_set_state(&lattice, cell % 70, cell / 70, 1 + cell % 2);
@@ -170,7 +170,7 @@ static void the_digest_notices_any_cell(void **state) {
 static void a_cell_takes_less_than_two_bytes(void **state) {
     (void)state;
     for (int side = 1024; side <= 16384; side *= 4) {
-        LatticePlan plan = {side, side, .levels = 2, .neighbors = 8, .crowd_count = 1, .threads = 2};
+        LatticePlan plan = {side, side, .levels = 2, .neighbors = 8, .colony_count = 1, .threads = 2};
         assert_true(lattice_memory_needed(plan) < 2.0 * side * side);
     }
 }

@@ -22,7 +22,7 @@ static void a_wave_draws_a_lone_walker_one_cell_nearer(void **state) {
         for (int cell = 0; cell < 15 * 15; cell++) {
             int dx = cell % 15 - 7, dy = cell / 15 - 7;
             if (!dx && !dy) continue;
-            Lattice lattice = sample_lattice((LatticePlan){21, 21, 2, neighbors, .crowd_count = 1}, (Rates){1}, cell);
+            Lattice lattice = sample_lattice((LatticePlan){21, 21, 2, neighbors, .colony_count = 1}, (Rates){1}, cell);
             lattice_set_state(&lattice, 10, 10, 2);
             lattice_add_walker(&lattice, 0, 10 + dx, 10 + dy);
             for (int step = 0; step < 30; step++) lattice_step(&lattice, step);
@@ -43,7 +43,7 @@ static void walkers_are_conserved_and_keep_off_rocks(void **state) {
     (void)state;
     for (int wrap = 0; wrap < 2; wrap++) {
         Lattice lattice =
-            sample_lattice((LatticePlan){70, 150, .wrap = wrap, .crowd_count = 1}, (Rates){1, 0.02, 0.1}, 1);
+            sample_lattice((LatticePlan){70, 150, .wrap = wrap, .colony_count = 1}, (Rates){1, 0.02, 0.1}, 1);
         for (int y = 0; y < 150; y++) lattice_block(&lattice, y * y % 70, y);
         lattice_fill_at_random(&lattice, 0, random_key(1, "fill"), 0.3);
         uint32_t room[70 + 150];
@@ -73,13 +73,13 @@ static void perfect_waves_stay_whole_and_end_with_emission(void **state) {
     (void)state;
     for (int neighbors = 4; neighbors <= 8; neighbors += 4)
         for (int levels = 2; levels <= 5; levels++) {
-            LatticePlan plan = {40, 40, levels, neighbors, .crowd_count = 1};
+            LatticePlan plan = {40, 40, levels, neighbors, .colony_count = 1};
             Lattice lattice = sample_lattice(plan, (Rates){1, 0.05}, levels);
             lattice_fill_at_random(&lattice, 0, random_key(1, "fill"), 0.1);
             int step = 0;
             while (step < 60) lattice_step(&lattice, step++), assert_fronts_are_whole(&lattice);
             assert_true(lattice_count_excited(&lattice) > 0);
-            chance_set(&lattice.crowds[0].emission, 0);
+            chance_set(&lattice.colonies[0].emission, 0);
             while (step < 60 + 80) lattice_step(&lattice, step++);
             assert_int_equal(lattice_count_excited(&lattice), 0);
             lattice_destroy(&lattice);
@@ -95,7 +95,7 @@ enum { TILES = 45, TILE_SIDE = 3 * TILES };
 /* One walker in each 3x3 tile, whose neighbours in the set `allowed` are excited and whose others are not on offer. */
 static Lattice tiles_offering(unsigned allowed, bool agitated) {
     Lattice lattice =
-        sample_lattice((LatticePlan){TILE_SIDE, TILE_SIDE, .crowd_count = 1}, (Rates){0, 0, agitated}, allowed);
+        sample_lattice((LatticePlan){TILE_SIDE, TILE_SIDE, .colony_count = 1}, (Rates){0, 0, agitated}, allowed);
     for (int y = 1; y < TILE_SIDE; y += 3)
         for (int x = 1; x < TILE_SIDE; x += 3) {
             lattice_add_walker(&lattice, 0, x, y);
@@ -138,7 +138,7 @@ static void cells_are_tried_fairly_and_independently(void **state) {
     const double probabilities[] = {1e-4, 0.01, 1.0 / 32, 0.04, 0.2045, 0.5, 0.9, 0.97, 0.999};
     for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
         double p = probabilities[i], in_quarter[4] = {0}, pairs = 0;
-        Lattice lattice = sample_lattice((LatticePlan){WIDTH, HEIGHT, .crowd_count = 1}, (Rates){0}, 1);
+        Lattice lattice = sample_lattice((LatticePlan){WIDTH, HEIGHT, .colony_count = 1}, (Rates){0}, 1);
         lattice_fill_at_random(&lattice, 0, random_key(i, "fill"), p);
         for (int y = 0; y < HEIGHT; y++) {
             const uint8_t *row = lattice_walker_row(&lattice, 0, y);

@@ -1,0 +1,122 @@
+/* The obstacles that are given cell by cell: rocks and maps. They need no medium, but suit its cells. */
+#include "scenario/terrains.h"
+
+#include "medium/medium.h"
+#include "medium/thin.h"
+#include "space/picture.h"
+
+#include <string.h>
+
+static bool check_world(const Component *obstacle, Error *error) {
+    return obstacle->stage->space.box.has_size ||
+           fail_at(error, part_at(obstacle->part, ""), "a `%s` covers the world, so it needs a `world.size`",
+                   obstacle->kind->schema.name);
+}
+
+static bool add_terrain(Component *obstacle, Terrain *terrain, int width, int height, Error *error) {
+    Space *space = &obstacle->stage->space;
+    if (!terrain_create(terrain, grid_over(&space->box, width, height), obstacle->stage->memory))
+        return fail_no_memory(error);
+    terrain->next = space->terrains;
+    space->terrains = terrain;
+    return true;
+}
+
+static void mark(void *context, int x, int y) {
+    const Raster *raster = context;
+    ((uint8_t *)raster->cells)[(size_t)y * raster->width + x] = 1;
+}
+
+bool terrains_describe(const Component *obstacle, Arena *arena, SceneView *scene) {
+    const Space *space = &obstacle->stage->space;
+    int count[2] = {1, 1};
+    if (!space->terrains || scene->blocked.cells) return true;
+    FOR_TERRAINS(terrain, space->terrains)
+    FOR_AXES (axis, 2)
+        if (terrain->grid.count[axis] > count[axis]) count[axis] = terrain->grid.count[axis];
+    Grid grid = grid_over(&space->box, count[0], count[1]);
+    scene->blocked = grid_raster(&grid, arena_alloc(arena, count[0], count[1]));
+    if (!scene->blocked.cells) return false;
+    FOR_TERRAINS(terrain, space->terrains) terrain_project(terrain, &grid, mark, &scene->blocked);
+    return true;
+}
+
+/* ---- Rocks ---- */
+
+static double rocks_along(const Component *obstacle, const Rocks *rocks, int axis) {
+    const Medium *medium = stage_medium(obstacle->stage);
+    return cells_along(obstacle->stage->space.box.size[axis], number_or(rocks->cell, medium ? medium->cell : 1));
+}
+
+bool rocks_check(const Component *obstacle, const Rocks *rocks, Error *error) {
+    return check_world(obstacle, error) &&
+           check_cell_counts(rocks_along(obstacle, rocks, 0), rocks_along(obstacle, rocks, 1),
+                             part_at(obstacle->part, "cell"), error);
+}
+
+bool rocks_scatter(Component *obstacle, Rocks *rocks, Error *error) {
+    static Thin *const thin[] = {SIMD_ADDRESSES(thin)};
+    int width = (int)rocks_along(obstacle, rocks, 0), height = (int)rocks_along(obstacle, rocks, 1);
+    if (!add_terrain(obstacle, &rocks->terrain, width, height, error)) return false;
+    uint64_t *blocked = rocks->terrain.blocked;
+    size_t row_words = rocks->terrain.row_words, words = row_words * height;
+    memset(blocked, 0xff, words * sizeof *blocked);
+    for (size_t last = row_words - 1; last < words; last += row_words) blocked[last] >>= 64 * row_words - width;
+    Chance chance = {.key = obstacle->random};
+    chance_set(&chance, rocks->fill);
+    thin[obstacle->stage->simd](&chance, 0, 0, blocked, words);
+    return true;
+}
+
+/* ---- Maps ---- */
+
+typedef struct Map {
+    const char *file;
+    double threshold;
+    bool invert;
+    Terrain terrain;
+} Map;
+
+static void warn_if_distorted(const Component *obstacle, const Terrain *terrain) {
+    const Grid *grid = &terrain->grid;
+    if (fmax(grid->cell[0], grid->cell[1]) > 1.25 * fmin(grid->cell[0], grid->cell[1]))
+        warn_at(&obstacle->stage->log, part_at(obstacle->part, "file"),
+                "the map is %d by %d, and is stretched out of shape to cover the world", grid->count[0],
+                grid->count[1]);
+}
+
+static bool attach_map(Component *obstacle, Error *error) {
+    Map *self = obstacle->self;
+    const Memory *memory = obstacle->stage->memory;
+    Picture picture = {0};
+    bool made = check_world(obstacle, error) &&
+                picture_read(self->file, part_at(obstacle->part, "file"), memory, &picture, error) &&
+                add_terrain(obstacle, &self->terrain, picture.width, picture.height, error);
+    for (int y = 0; made && y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++)
+            if ((picture.shades[(size_t)y * picture.width + x] < self->threshold * WHITE) != self->invert)
+                terrain_block(&self->terrain, x, y);
+    if (made) warn_if_distorted(obstacle, &self->terrain);
+    memory_free(memory, picture.shades);
+    return made;
+}
+
+static void release(Component *obstacle) {
+    memory_free(obstacle->stage->memory, ((Map *)obstacle->self)->terrain.blocked);
+}
+
+static const Setting map_settings[] = {
+    {SETTING(Map, file, FILE), NULL, "a PNG or PGM picture, or text with `#` for a blocked cell", .required = true},
+    {SETTING(Map, threshold, NUMBER), "0.5", "pixels darker than this block; 0 is black and 1 white", BETWEEN(0, 1)},
+    {SETTING(Map, invert, BOOLEAN), "false", "the other pixels block instead"},
+    {0},
+};
+
+const ComponentKind obstacle_map = {
+    {"map", "A picture stretched over the world, whose dark pixels block the way.", map_settings, sizeof(Map),
+     .shorthand = "file"},
+    .attach = attach_map,
+    .release = release,
+    .splits = true,
+    .describe_scene = terrains_describe,
+};
