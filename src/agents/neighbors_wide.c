@@ -112,6 +112,8 @@ WIDE_INLINE void meet_spans(Block *block, const Watch *watch, const Span *spans,
             (*request)->law(*request, &copy);
         } else if ((*request)->wanted == WANT(SUM_OFFSET)) {
             scan_candidates(block, *request, next, WANT(SUM_OFFSET), dimensions);
+        } else if ((*request)->wanted == WANT(SUM_INVERSE)) {
+            scan_candidates(block, *request, next, WANT(SUM_INVERSE), dimensions);
         } else if ((*request)->wanted == FLOCKING) {
             scan_candidates(block, *request, next, FLOCKING, dimensions);
         } else {
@@ -121,62 +123,100 @@ WIDE_INLINE void meet_spans(Block *block, const Watch *watch, const Span *spans,
 }
 
 /* Goes through the spans in batches that the list of candidates has room for. */
-WIDE_INLINE void meet_group(Block *block, const Watch *watch, Spans *spans, int dimensions) {
+WIDE_INLINE void meet_group(Block *block, const Watch *watch, Spans *spans, uint32_t points, int dimensions) {
     for (Span *first = spans->items, *end = first + spans->count; first < end;) {
-        Span *last = first;
-        uint32_t room = MAX_CANDIDATES;
-        for (; last + 1 < end && last->end - last->begin < room; last++) room -= last->end - last->begin;
-        uint32_t whole_end = last->end;
-        if (last->end - last->begin > room) last->end = last->begin + room;
+        Span *last = end - 1;
+        uint32_t whole_end = last->end, room = MAX_CANDIDATES;
+        if (points > MAX_CANDIDATES) {
+            for (last = first; last + 1 < end && last->end - last->begin < room; last++)
+                room -= last->end - last->begin;
+            whole_end = last->end;
+            if (last->end - last->begin > room) last->end = last->begin + room;
+        }
         meet_spans(block, watch, first, (int)(last - first) + 1, dimensions);
         *last = (Span){last->end, whole_end};
         first = last + (last->begin == last->end);
     }
 }
 
-/* A block ends where its row of cells does, which keeps it compact. Returns its number of agents. */
-WIDE_INLINE int begin_block(Block *block, int at, float low[3], float high[3], int dimensions) {
-    const Tile *tile = block->tile;
+/* A tile cut into blocks, with the box round each. Finding them all first keeps that work off the scans' path. */
+typedef struct Blocks {
+    int count;
+    int starts[TILE_AGENTS + 1];
+    float low[3][ROW_FLOATS], high[3][ROW_FLOATS];
+} Blocks;
+
+/* A block ends where its row of cells does, which keeps it compact. */
+WIDE_INLINE void cut_into_blocks(const Tile *tile, Blocks *blocks, int dimensions) {
     const CellAxis *axes = tile->group->index.axes;
-    WideVector position = block->position = tile_position(tile, at, dimensions);
-    WideInt row = wide_cell_along(&axes[1], position.y);
-    Mask agents = tile_agents(tile, at) & (row == row[0]);
-    if (dimensions == 3) {
-        WideInt layer = wide_cell_along(&axes[2], position.z);
-        agents &= layer == layer[0];
+    int b = 0;
+    for (int at = 0; at < tile->count; b++) {
+        WideVector position = tile_position(tile, at, dimensions);
+        WideInt row = wide_cell_along(&axes[1], position.y);
+        Mask agents = tile_agents(tile, at) & (row == row[0]);
+        if (dimensions == 3) {
+            WideInt layer = wide_cell_along(&axes[2], position.z);
+            agents &= layer == layer[0];
+        }
+        wide_range(agents, position.x, &blocks->low[0][b], &blocks->high[0][b]);
+        wide_range(agents, position.y, &blocks->low[1][b], &blocks->high[1][b]);
+        if (dimensions == 3) wide_range(agents, position.z, &blocks->low[2][b], &blocks->high[2][b]);
+        blocks->starts[b] = at;
+        /* A branch that is well predicted lets the next block start before this one is known. */
+        if (__builtin_expect(!wide_any(~agents), 1))
+            at += LANES;
+        else
+            while (at < blocks->starts[b] + LANES && agents[at - blocks->starts[b]]) at++;
     }
-    block->at = at;
-    block->agents = agents;
-    wide_range(agents, position.x, &low[0], &high[0]);
-    wide_range(agents, position.y, &low[1], &high[1]);
-    if (dimensions == 3) wide_range(agents, position.z, &low[2], &high[2]);
-    return __builtin_ctz(~wide_bits(agents));
+    blocks->starts[blocks->count = b] = tile->count;
+    FOR_AXES (axis, dimensions) wide_store(&blocks->low[axis][b], wide(0)), wide_store(&blocks->high[axis][b], wide(0));
 }
 
-static bool has_view(const Watch *watches) {
-    for (const Watch *watch = watches; watch; watch = watch->next)
-        for (int i = 0; i < watch->count; i++)
-            if (watch->requests[i]->view_cosine >= -1) return true;
+static bool has_view(const Watch *watch) {
+    for (int i = 0; i < watch->count; i++)
+        if (watch->requests[i]->view_cosine >= -1) return true;
     return false;
 }
 
-WIDE_INLINE void sum_tile(const Tile *tile, const Watch *watches, int dimensions) {
+static void search_round_block(const Watch *watch, const Blocks *blocks, int b, Spans *spans) {
+    float low[3] = {0}, high[3] = {0};
+    FOR_AXES (axis, watch->watched->index.box->dimensions)
+        low[axis] = blocks->low[axis][b], high[axis] = blocks->high[axis][b];
+    cell_index_find(&watch->watched->index, low, high, watch->requests[0]->radius, spans);
+}
+
+WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks *blocks, int dimensions) {
+    const CellIndex *index = &watch->watched->index;
     uint32_t candidates[MAX_CANDIDATES + 1];
     Spans spans;
-    Block block = {.tile = tile, .box = tile_box(tile), .candidates = candidates};
-    bool needs_facing = has_view(watches);
-    for (int at = 0, count; at < tile->count; at += count) {
-        float low[3], high[3];
-        count = begin_block(&block, at, low, high, dimensions);
-        if (needs_facing) block.facing = tile_facing(tile, at, dimensions);
-        for (const Watch *watch = watches; watch; watch = watch->next) {
-            cell_index_find(&watch->watched->index, low, high, watch->requests[0]->radius, &spans);
-            block.watched = watch->watched;
-            block.self = watch->watched == tile->group ? (uint32_t)(tile->begin + at) : NOT_WATCHED;
+    Block block = {.tile = tile, .box = tile_box(tile), .watched = watch->watched, .candidates = candidates};
+    bool needs_facing = has_view(watch);
+    for (int first = 0; first < blocks->count; first += LANES) {
+        Wide low[3], high[3];
+        FOR_AXES (axis, dimensions)
+            low[axis] = wide_load(&blocks->low[axis][first]), high[axis] = wide_load(&blocks->high[axis][first]);
+        BucketBoxes boxes = find_bucket_boxes(index, low, high, watch->requests[0]->radius, dimensions);
+        for (int b = first; b < first + LANES && b < blocks->count; b++) {
+            uint32_t points = UINT32_MAX;
+            if (boxes.corner[b - first] >= 0)
+                points = bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
+            else
+                search_round_block(watch, blocks, b, &spans);
+            block.at = blocks->starts[b];
+            block.agents = wide_lane_numbers() < blocks->starts[b + 1] - block.at;
+            block.position = tile_position(tile, block.at, dimensions);
+            if (needs_facing) block.facing = tile_facing(tile, block.at, dimensions);
+            block.self = watch->watched == tile->group ? (uint32_t)(tile->begin + block.at) : NOT_WATCHED;
             block.wraps = spans.wraps;
-            meet_group(&block, watch, &spans, dimensions);
+            meet_group(&block, watch, &spans, points, dimensions);
         }
     }
+}
+
+WIDE_INLINE void sum_tile(const Tile *tile, const Watch *watches, int dimensions) {
+    Blocks blocks;
+    cut_into_blocks(tile, &blocks, dimensions);
+    for (const Watch *watch = watches; watch; watch = watch->next) watch_group(tile, watch, &blocks, dimensions);
 }
 
 void WIDE_NAME(sum_neighbors)(const Tile *tile, const Watch *watches) {

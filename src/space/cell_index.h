@@ -32,9 +32,9 @@ typedef struct CellIndex {
     uint32_t *starts;         /* where each bucket begins */
     uint32_t bucket_count;
 
-    size_t capacity, table_capacity;
+    size_t capacity;
     uint32_t *bucket_of, *order;
-    uint64_t *entries;
+    uint64_t *entries; /* keys, for the few buckets that need a full sort */
     struct SortPart *parts;
 } CellIndex;
 

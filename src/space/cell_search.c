@@ -12,8 +12,7 @@ typedef struct Reach {
 static inline Reach reach_along(const CellIndex *index, int a, float low, float high, float radius, bool *wraps) {
     const Box *box = index->box;
     const CellAxis *axis = &index->axes[a];
-    /* Room for the rounding of offsets and their squares. */
-    radius = radius * (1 + 1e-5f) + 1e-18f;
+    radius = search_radius(radius);
     if (box->edges != EDGES_WRAP || (low - radius > box->low[a] && high + radius < box->high[a]))
         return (Reach){1, {cell_along(axis, low - radius)}, {cell_along(axis, high + radius)}};
 

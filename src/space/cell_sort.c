@@ -7,6 +7,9 @@
 
 enum { POINTS_PER_PART = 8192, SHORT_BUCKET = 128 };
 
+/* The points that are finished and copied at a time, so that their order stays in the cache. */
+enum { STRETCH = 512 };
+
 typedef struct Sort {
     CellIndex *index;
     const Columns *columns;
@@ -22,19 +25,21 @@ static bool reserve(CellIndex *index, size_t count) {
         size_t capacity = count + count / 8 + MAX_LANES;
         memory_free(memory, index->entries);
         index->capacity = 0;
-        /* One block for the entries, the buckets, the order and the strays. */
-        if (!(index->entries = memory_resize(memory, NULL, capacity, sizeof(uint64_t) + 3 * sizeof(uint32_t))))
+        /* One block for the entries, the buckets, the order, the strays and the table. Much of it is never touched. */
+        if (!(index->entries =
+                  memory_resize(memory, NULL, (5 + BUCKETS_PER_POINT) * capacity + SPARE_BUCKETS, sizeof(uint32_t))))
             return false;
         index->bucket_of = (uint32_t *)(index->entries + capacity);
         index->order = index->bucket_of + capacity;
+        index->starts = index->order + 2 * capacity;
         index->capacity = capacity - MAX_LANES;
     }
-    return RESERVE(memory, index->starts, index->table_capacity, (size_t)index->bucket_count + 1);
+    return true;
 }
 
 void cell_index_free(CellIndex *index) {
     memory_free(index->memory, index->entries);
-    memory_free(index->memory, index->starts);
+
     memory_free(index->memory, index->parts);
 }
 
@@ -97,18 +102,20 @@ static Span count_buckets(const Sort *sort, const SortPart *part) {
 
 /* Backwards, so that points which stayed in their cell are still in id order, and each bucket is left at its start. */
 static void scatter(const Sort *sort, const SortPart *part) {
-    const uint32_t *bucket_of = sort->index->bucket_of, *id = sort->id, first = part->first, width = part->last - first;
+    const uint32_t *bucket_of = sort->index->bucket_of, first = part->first, width = part->last - first;
     uint32_t *starts = sort->index->starts, *order = sort->index->order;
-    uint64_t *entries = sort->index->entries;
-#define PLACE(point)                                                                                                   \
-    if (bucket_of[point] - first < width) {                                                                            \
-        uint32_t bucket = bucket_of[point], slot = --starts[bucket];                                                   \
-        entries[slot] = (uint64_t)bucket << 32 | id[point], order[slot] = point;                                       \
+    /* Slots are drawn before any is filled: a store to a place not yet known would hold up the next draw. */
+    for (uint32_t end = part->end, slots[STRETCH]; end > part->begin;) {
+        uint32_t count = end - part->begin < STRETCH ? end - part->begin : STRETCH, begin = end -= count;
+        const uint32_t *buckets = bucket_of + begin;
+        for (size_t i = count; i-- > 0;) slots[i] = buckets[i] - first < width ? --starts[buckets[i]] : UINT32_MAX;
+        for (uint32_t i = 0; i < count; i++)
+            if (slots[i] != UINT32_MAX) order[slots[i]] = begin + i;
     }
-    for (uint32_t i = part->end, begin = part->begin; i-- > begin;) PLACE(i)
     for (const SortPart *other = sort->index->parts; other < sort->index->parts + sort->part_count; other++)
-        for (uint32_t s = other->stray_count; s-- > 0;) PLACE(other->strays[s])
-#undef PLACE
+        for (uint32_t s = other->stray_count; s-- > 0;)
+            if (bucket_of[other->strays[s]] - first < width)
+                order[--starts[bucket_of[other->strays[s]]]] = other->strays[s];
 }
 
 /* Shell's sort by entry and then id: in place, and quick on what is nearly in order. */
@@ -135,21 +142,6 @@ static Span bucket_span(const Sort *sort, const SortPart *part, Span sorted, uin
     return (Span){starts[bucket], bucket + 1 < part->last ? starts[bucket + 1] : sorted.end};
 }
 
-static void order_buckets_by_id(const Sort *sort, const SortPart *part, Span sorted) {
-    uint64_t *entries = sort->index->entries;
-    uint32_t *order = sort->index->order;
-    for (uint32_t i = sorted.begin + 1; i < sorted.end; i++) {
-        uint64_t entry = entries[i];
-        if (entry >= entries[i - 1]) continue;
-        uint32_t point = order[i], j = i, stop = i - sorted.begin > SHORT_BUCKET ? i - SHORT_BUCKET : sorted.begin;
-        do entries[j] = entries[j - 1], order[j] = order[j - 1];
-        while (--j > stop && entries[j - 1] > entry);
-        entries[j] = entry, order[j] = point;
-        if (i - j == SHORT_BUCKET) sort_span(sort, bucket_span(sort, part, sorted, (uint32_t)(entry >> 32)));
-    }
-}
-
-/* For a bucket that may hold several cells. */
 static void order_by_cell(const Sort *sort, Span span) {
     if (span.end - span.begin < 2) return;
     for (uint32_t i = span.begin; i < span.end; i++)
@@ -157,51 +149,88 @@ static void order_by_cell(const Sort *sort, Span span) {
     sort_span(sort, span);
 }
 
-static void order_within_buckets(const Sort *sort, const SortPart *part, Span sorted) {
-    if (sort->index->coarse) {
-        for (uint32_t b = part->first; b < part->last; b++) order_by_cell(sort, bucket_span(sort, part, sorted, b));
-        return;
-    }
-    order_buckets_by_id(sort, part, sorted);
-    bool uses_guards = false;
-    for (int p = 0; p < sort->part_count; p++) uses_guards |= sort->index->parts[p].uses_guards;
-    /* Every guard is at an end of a row of the table. */
+/* Every guard is at an end of a row of the table. */
+static bool is_guard(const CellIndex *index, uint32_t bucket) {
+    return (bucket + 1) % (uint32_t)index->axes[1].stride < 2;
+}
+
+static void order_guards(const Sort *sort, const SortPart *part, Span sorted) {
     uint32_t row = (uint32_t)sort->index->axes[1].stride;
-    for (uint32_t start = part->first / row * row; uses_guards && start < part->last; start += row)
+    for (uint32_t start = part->first / row * row; start < part->last; start += row)
         for (uint32_t b = start; b < start + row && b < part->last; b += row - 1)
             if (b >= part->first) order_by_cell(sort, bucket_span(sort, part, sorted, b));
 }
 
-/* The order hops about too much for the processor to see that it runs forwards, hence the prefetches. */
-static void gather(const Sort *sort, Span sorted) {
-    enum { STRETCH = 512, LINE = 16, AHEAD = 2 * STRETCH }; /* a stretch of the order is reused by every column */
-    const uint32_t *order = sort->index->order;
-    for (size_t begin = sorted.begin; begin < sorted.end; begin += STRETCH) {
-        size_t end = begin + STRETCH < sorted.end ? begin + STRETCH : sorted.end;
-        size_t ahead = end + AHEAD < sort->index->count ? AHEAD : 0;
-        for (int c = 0; c < sort->columns->count; c++) {
-            const uint32_t *restrict from = sort->columns->from[c];
-            uint32_t *restrict to = sort->columns->to[c];
-            size_t i = begin;
-            for (; i + LINE <= end; i += LINE) {
-                __builtin_prefetch(from + i + ahead, 0, 2), __builtin_prefetch(to + i + ahead, 1, 2);
-#pragma GCC unroll 16
-                for (size_t j = 0; j < LINE; j++) memcpy(to + i + j, from + order[i + j], sizeof *to);
-            }
-            for (; i < end; i++) memcpy(to + i, from + order[i], sizeof *to);
+static inline uint64_t rank_of(const uint32_t *bucket_of, const uint32_t *id, uint32_t point) {
+    return (uint64_t)bucket_of[point] << 32 | id[point];
+}
+
+/* Puts buckets of one cell in id order, for a stretch of whole buckets. Only newcomers to a cell are out of place. */
+static void order_by_id(const Sort *sort, const SortPart *part, Span sorted, Span stretch, bool uses_guards) {
+    const uint32_t *bucket_of = sort->index->bucket_of, *id = sort->id;
+    uint32_t *order = sort->index->order;
+    uint64_t highest = 0;
+    for (uint32_t i = stretch.begin; i < stretch.end; i++) {
+        uint32_t point = order[i], j = i;
+        uint64_t rank = rank_of(bucket_of, id, point);
+        if (rank >= highest || (uses_guards && is_guard(sort->index, bucket_of[point]))) {
+            highest = rank;
+            continue;
         }
+        uint32_t stop = i - stretch.begin > SHORT_BUCKET ? i - SHORT_BUCKET : stretch.begin;
+        do order[j] = order[j - 1];
+        while (--j > stop && rank_of(bucket_of, id, order[j - 1]) > rank);
+        order[j] = point;
+        if (i - j < SHORT_BUCKET) continue;
+        Span bucket = bucket_span(sort, part, sorted, bucket_of[point]);
+        order_by_cell(sort, bucket);
+        i = bucket.end - 1;
+    }
+}
+
+/* The order hops about too much for the processor to see that it runs forwards, hence the prefetches. */
+static void gather(const Sort *sort, Span stretch) {
+    enum { LINE = 16 };
+    const uint32_t *order = sort->index->order;
+    size_t ahead = stretch.end + 2 * STRETCH < sort->index->count ? 2 * STRETCH : 0;
+    for (int c = 0; c < sort->columns->count; c++) {
+        const uint32_t *restrict from = sort->columns->from[c];
+        uint32_t *restrict to = sort->columns->to[c];
+        size_t i = stretch.begin;
+        for (; i + LINE <= stretch.end; i += LINE) {
+            __builtin_prefetch(from + i + ahead, 0, 2), __builtin_prefetch(to + i + ahead, 1, 2);
+#pragma GCC unroll 16
+            for (size_t j = 0; j < LINE; j++) memcpy(to + i + j, from + order[i + j], sizeof *to);
+        }
+        for (; i < stretch.end; i++) memcpy(to + i, from + order[i], sizeof *to);
+    }
+}
+
+static void sort_part(const Sort *sort, const SortPart *part) {
+    const CellIndex *index = sort->index;
+    Span sorted = count_buckets(sort, part);
+    scatter(sort, part);
+    bool uses_guards = false;
+    for (int p = 0; p < sort->part_count; p++) uses_guards |= index->parts[p].uses_guards;
+    if (index->coarse)
+        for (uint32_t b = part->first; b < part->last; b++) order_by_cell(sort, bucket_span(sort, part, sorted, b));
+    else if (uses_guards)
+        order_guards(sort, part, sorted);
+
+    for (Span stretch = {sorted.begin}; stretch.begin < sorted.end; stretch.begin = stretch.end) {
+        stretch.end =
+            sorted.end - stretch.begin <= STRETCH
+                ? sorted.end
+                : bucket_span(sort, part, sorted, index->bucket_of[index->order[stretch.begin + STRETCH]]).end;
+        if (!index->coarse) order_by_id(sort, part, sorted, stretch, uses_guards);
+        gather(sort, stretch);
     }
 }
 
 static void sort_parts(void *context, size_t begin, size_t end, int worker) {
     const Sort *sort = context;
     (void)worker;
-    for (const SortPart *part = sort->index->parts + begin; part < sort->index->parts + end; part++) {
-        Span sorted = count_buckets(sort, part);
-        scatter(sort, part);
-        order_within_buckets(sort, part, sorted);
-        gather(sort, sorted);
-    }
+    for (size_t p = begin; p < end; p++) sort_part(sort, &sort->index->parts[p]);
 }
 
 bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {

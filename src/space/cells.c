@@ -3,7 +3,7 @@
 
 /* Narrow cells fit a block's reach more closely, and leave fewer ties to break by id. */
 enum { SLICES = 3 };
-enum { BUCKETS_PER_POINT = 4, SPARE_BUCKETS = 256, MAX_BUCKETS = 1 << 30, SAMPLES = 64, OUTLIERS = 2 };
+enum { MAX_BUCKETS = 1 << 30, SAMPLES = 64, OUTLIERS = 2 };
 
 void cell_index_set_cell(CellIndex *index, float cell) {
     const Box *box = index->box;

@@ -3,6 +3,9 @@
 
 #include "space/cell_index.h"
 
+/* The most that the table may take. */
+enum { BUCKETS_PER_POINT = 4, SPARE_BUCKETS = 256 };
+
 /* Never decreases as x grows, which is all that searches rely on. */
 static inline int32_t cell_along(const CellAxis *axis, float x) {
     float scaled = (x - axis->origin) * axis->scale;
@@ -11,6 +14,9 @@ static inline int32_t cell_along(const CellAxis *axis, float x) {
     int32_t truncated = (int32_t)scaled;
     return truncated - ((float)truncated > scaled);
 }
+
+/* With room for the rounding of offsets and their squares. */
+static inline float search_radius(float radius) { return radius * (1 + 1e-5f) + 1e-18f; }
 
 /* Cells along an axis are within 2^(bits - 1) of 0. */
 static inline int cell_bits(const CellIndex *index) { return index->box->dimensions == 2 ? 31 : 21; }
