@@ -29,10 +29,16 @@ export class Charts {
         this.#charts = names.map((_, i) => ({canvas: make("canvas"), value: make("output"), range: make("small"),
             color: cssColor(colors[i % colors.length])}));
         byId("measures").hidden = !names.length;
+        /* Many measures of one subject share its name, and go two abreast. */
+        const subject = names[0]?.split(".")[0];
+        const dense = names.length > 4 && names.every(name => name.startsWith(`${subject}.`));
+        const titles = dense ? names.map(name => name.slice(subject.length + 1)) : names;
+        setText(byId("measures-title"), dense ? `Measures of ${subject}` : "Measures");
+        byId("charts").classList.toggle("dense", dense);
         byId("charts").replaceChildren(...this.#charts.map(({canvas, value, range}, i) => {
             canvas.onpointermove = event => this.#hoverAt(event.offsetX / canvas.clientWidth);
             canvas.onpointerleave = () => this.#hoverAt(null);
-            const caption = make("figcaption", {}, make("span", {title: names[i]}, names[i]), range, value);
+            const caption = make("figcaption", {}, make("span", {title: names[i]}, titles[i]), range, value);
             return make("figure", {}, caption, canvas);
         }));
         this.#redraw();
@@ -94,6 +100,7 @@ export class Charts {
         const y = (/** @type {number[]} */ row) =>
             4 + (height - 8) * (flat ? 0.5 : (high - row[column]) / (high - low));
         const span = flat ? "" : `${formatNumber(low, 2)} – ${formatNumber(high, 2)}`;
+        canvas.title = span;
         setText(range, this.#hover === null ? span : `step ${formatNumber(marked[0])}`);
 
         const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -149,7 +149,9 @@ export class Picture {
             const colors = colorsOfHeadings(this.scene.palette.wheel), count = color.length;
             for (let i = 0; i < count; i++) color[i] = colors[(direction[i] & 255) << 8 | direction[count + i] & 255];
         } else if (colorBy === "led" && led?.some(Boolean)) {
-            for (let i = 0; i < color.length; i++) color[i] = led[i] & 0xffffff || this.scene.palette.obstacle_edge;
+            /* Pure blue would be lost on the dark floor, so every light is a little white. */
+            const off = this.scene.palette.obstacle_edge;
+            for (let i = 0; i < color.length; i++) color[i] = led[i] ? mixColors(led[i], 0xffffff, 0.22) : off;
         } else {
             color.fill(own);
         }

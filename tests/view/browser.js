@@ -169,6 +169,63 @@ groups:
     assert.ok((await desk.colorAt([15, 0]) >> 8 & 255) > 100);
 });
 
+scene("robots show their LEDs, rays and labels, and a click opens one's globals and log", async (desk, page) => {
+    desk.write("robot.bzz", `
+function step() {
+    set_leds(255, 0, 0)
+    debug.rays.add(0, 255, 0, 0.5, 0.0, 0.0)
+    debug.print("${MARKUP}")
+    word = "${MARKUP}"
+    log(id, " says ", word)
+}`);
+    await show(desk, `
+world: {size: [1.6, 1], edges: walls}
+groups:
+  robots:
+    body: foot-bot
+    start: {positions: [[-0.43, -0.23], [0.23, 0.13]], headings: [0, 0]}
+    behaviors: {script: {file: robot.bzz}}`);
+    await advance(desk, 0, 1);
+    assertNear(await desk.colorAt([0.23 - 0.075, 0.13]), 0xff3838, "the ring of LEDs");
+    assert.ok((await desk.colorAt([-0.13, -0.23]) >> 8 & 255) > 80, "the ray");
+    assert.ok(await page.evaluate(() => {
+        const canvas = document.getElementById("labels");
+        return canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+    }), "the label");
+    await page.mouse.click(...await desk.pixelOf([0.23, 0.13]));
+    await page.locator("#agent-state", {hasText: MARKUP}).waitFor();
+    assert.equal((await page.textContent("#agent-log")).split("] ")[1], `1: 1 says ${MARKUP}`);
+    assert.equal(await page.locator("img").count(), 0);
+});
+
+scene("walkers are drawn, and a click sends a wave through the medium", async (desk, page) => {
+    await show(desk, `
+world: {size: [30, 20], edges: walls}
+medium: {cell: 1, levels: 2, neighbors: 8}
+groups:
+  amoebae: {body: lattice, count: 1, behaviors: {chemotaxis: {emission: 0}}}`);
+    const [[x, y]] = await desk.positions(), spot = [x < 0 ? 7.5 : -7.5, 0.5];
+    assertNear(await desk.colorAt([x, y]), 0x35c98f, "the walker");
+    await page.mouse.click(...await desk.pixelOf(spot));
+    await advance(desk, 0, 4);
+    const reds = [];
+    for (const reach of [0, 3, 4, 6]) reds.push(await desk.colorAt([spot[0], 0.5 + reach]) >> 16);
+    assert.ok(reds[0] === FIELD >> 16 && Math.max(reds[1], reds[2]) > 180 && reds[3] === FIELD >> 16, String(reds));
+});
+
+scene("a formation's points and edges are drawn", async desk => {
+    await show(desk, `
+world: {size: [10, 6]}
+targets: {goal: {at: [0.3, 0.3]}}
+formation:
+  parts: {square: {shape: ring, count: 4, radius: 2}}
+  pins: [{part: square, end: centroid, target: goal}]`);
+    const [ax, ay, , bx, by] = await desk.page.evaluate(() => [...window.viewer.stage.picture.figures[1].to]);
+    assert.ok(Math.hypot(ax - bx, ay - by) > 2);
+    assertNear(await desk.colorAt([ax, ay]), 0x6fb7ff, "a point");
+    assert.ok((await desk.colorAt([(ax + bx) / 2, (ay + by) / 2]) & 255) > 100, "an edge");
+});
+
 async function scrub(desk, page) {
     for (const step of [30, 10]) {
         await page.locator("#scrubber").fill(String(step / 10));
@@ -208,6 +265,15 @@ scene("the gallery opens an example, which fits a phone", async (desk, page) => 
         const {x, y, width, height} = await page.locator(part).boundingBox();
         assert.ok(x >= 0 && x + width <= 360 && y + height <= 640 && height > 14, part);
     }
+    await desk.until(() => window.viewer.stage.camera.height < 300);
+    await desk.untilStep(0);
+    const scale = () => page.evaluate(() => window.viewer.stage.camera.scale), whole = await scale();
+    const fingers = await page.context().newCDPSession(page);
+    for (const [type, gap] of [["touchStart", 30], ["touchMove", 60], ["touchEnd", 0]]) {
+        const touchPoints = gap ? [{x: 150 - gap, y: 200}, {x: 150 + gap, y: 200}] : [];
+        await fingers.send("Input.dispatchTouchEvent", {type, touchPoints});
+    }
+    assert.ok(Math.abs(await scale() / whole - 2) < 0.2, "a pinch zooms");
     await page.tap("#play");
     await desk.until(() => window.viewer.stage.picture.frame.step > 0);
     await page.tap("#home");
