@@ -66,10 +66,14 @@ static bool paint_floor(const Painter *painter) {
 
 static bool paint_medium(const Painter *painter, const Raster *medium) {
     int levels = painter->scene->medium_levels;
+    double fade = 0; /* behind agents that are drawn as shapes, the waves step back */
+    for (int g = 0; g < painter->scene->group_count; g++)
+        if (!painter->scene->groups[g].on_lattice) fade = 0.45;
     Shades shades = {0};
     for (int state = 1; state < 256; state++) {
         double heat = state >= levels ? 1 : 0.6 * (state - 1) / fmax(levels - 2, 1);
-        shades[state] = opaque(color_mix(painter->palette->wave_tail, painter->palette->wave, heat));
+        int32_t color = color_mix(painter->palette->wave_tail, painter->palette->wave, heat);
+        shades[state] = opaque(color_mix(color, painter->palette->field, fade));
     }
     return paint_raster(painter, medium, shades);
 }

@@ -5,6 +5,8 @@ PICTURE = $(BUILD)/throng render --size 660x460
 gallery: all
 	$(PICTURE) murmuration -o docs/gallery/murmuration.png
 	$(PICTURE) hunt -o docs/gallery/hunt.png --trails
+	$(BUILD)/throng render --size 460 gathering-robots -o docs/gallery/robots.png --steps 300 --trails
+	$(BUILD)/throng render gathering -o docs/gallery/gathering.png --size 1320 --snapshots 4 --from 100 --step 1300
 	$(PICTURE) fleet -o docs/gallery/fleet.png --trails
 	$(PICTURE) aquarium -o docs/gallery/aquarium.png --steps 200 --trail-steps 40
 	$(PICTURE) rescaling -o docs/gallery/rescaling.png --snapshots 8 --trails --join-targets --axes --theme light
