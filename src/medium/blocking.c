@@ -44,5 +44,5 @@ static void block_solid(Medium *medium, const Solid *solid, const Box *box) {
 
 void medium_block_obstacles(Medium *medium, const Space *space) {
     for (int i = 0; i < space->solid_count; i++) block_solid(medium, &space->solids[i], &space->box);
-    FOR_TERRAINS(terrain, space->terrains) terrain_project(terrain, &medium->grid, block, &medium->lattice);
+    FOR_TERRAINS (terrain, space->terrains) terrain_project(terrain, &medium->grid, block, &medium->lattice);
 }

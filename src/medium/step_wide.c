@@ -75,7 +75,7 @@ WIDE_INLINE void age_digits(const Job *job, int digit_count) {
     uint64_t *digits = slab_digit(job->slabs, job->slab, 0);
     const uint64_t *open = job->slab->open, levels = job->lattice->plan.levels;
     size_t plane_words = job->slabs->plane_words;
-    FOR_WORDS(w, job) {
+    FOR_WORDS (w, job) {
         Words active = {0}, at_top = ~active;
         for (int d = 0; d < digit_count; d++) {
             Words digit = words_load(digits + d * plane_words + w);
@@ -106,18 +106,18 @@ static void transmit(const Job *job, Span own) {
     uint64_t *firing = job->plane[FIRING];
     size_t row_words = job->slabs->row_words;
     bool corners = job->lattice->plan.neighbors == 8;
-    FOR_WORDS(w, job) words_store(firing + w, words_load(neutral + w) & beside(excited + w, row_words, corners));
+    FOR_WORDS (w, job) words_store(firing + w, words_load(neutral + w) & beside(excited + w, row_words, corners));
     thin_span(job, &job->lattice->transmission, own, firing);
 }
 
 static void add_plane(const Job *job, uint64_t *to, const uint64_t *from) {
-    FOR_WORDS(w, job) words_store(to + w, words_load(to + w) | words_load(from + w));
+    FOR_WORDS (w, job) words_store(to + w, words_load(to + w) | words_load(from + w));
 }
 
 static void emit(const Job *job, const Colony *colony, Span own) {
     const uint64_t *occupied = job->plane[OCCUPIED], *neutral = job->plane[NEUTRAL];
     uint64_t *firing = job->plane[FIRING], *emitting = job->plane[CHOSEN];
-    FOR_WORDS(w, job) {
+    FOR_WORDS (w, job) {
         words_store(emitting + w, words_load(occupied + w) & words_load(neutral + w) & ~words_load(firing + w));
     }
     thin_span(job, &colony->emission, own, emitting);
@@ -140,7 +140,7 @@ static void survey(const Job *job, const uint8_t *counts) {
         mark_bytes_from(counts + 64 * w, 1, occupied + w);
         mark_bytes_from(counts + 64 * w, 2, vacant + w);
     }
-    FOR_WORDS(w, job) words_store(vacant + w, words_load(open + w) & ~words_load(vacant + w));
+    FOR_WORDS (w, job) words_store(vacant + w, words_load(open + w) & ~words_load(vacant + w));
     wrap_plane(job, vacant);
 }
 
@@ -219,7 +219,7 @@ static void move_agitated(const Job *job, int colony, const Span spans[SPANS]) {
     uint64_t *occupied = job->plane[OCCUPIED], *agitated = job->plane[CHOSEN];
     memcpy(agitated, occupied, job->words * sizeof *agitated);
     for (int s = 0; s < SPANS; s++) thin_span(job, &job->lattice->colonies[colony].agitation, spans[s], agitated);
-    FOR_WORDS(w, job) words_store(occupied + w, words_load(occupied + w) & ~words_load(agitated + w));
+    FOR_WORDS (w, job) words_store(occupied + w, words_load(occupied + w) & ~words_load(agitated + w));
     for (int s = 0; s < SPANS; s++) move_chosen(job, colony, spans[s], job->plane[VACANT]);
 }
 
@@ -228,8 +228,8 @@ static void move_to_waves(const Job *job, int colony, const Span spans[SPANS]) {
     uint64_t *lures = job->plane[VACANT], *lured = job->plane[CHOSEN];
     size_t row_words = job->slabs->row_words;
     bool corners = job->lattice->plan.neighbors == 8;
-    FOR_WORDS(w, job) words_store(lures + w, words_load(lures + w) & words_load(excited + w));
-    FOR_WORDS(w, job) {
+    FOR_WORDS (w, job) words_store(lures + w, words_load(lures + w) & words_load(excited + w));
+    FOR_WORDS (w, job) {
         Words attentive = words_load(occupied + w) & words_load(neutral + w);
         words_store(lured + w, attentive & beside(lures + w, row_words, corners));
     }

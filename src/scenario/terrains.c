@@ -31,13 +31,13 @@ bool terrains_describe(const Component *obstacle, Arena *arena, SceneView *scene
     const Space *space = &obstacle->stage->space;
     int count[2] = {1, 1};
     if (!space->terrains || scene->blocked.cells) return true;
-    FOR_TERRAINS(terrain, space->terrains)
-    FOR_AXES (axis, 2)
-        if (terrain->grid.count[axis] > count[axis]) count[axis] = terrain->grid.count[axis];
+    FOR_TERRAINS (terrain, space->terrains)
+        FOR_AXES (axis, 2)
+            if (terrain->grid.count[axis] > count[axis]) count[axis] = terrain->grid.count[axis];
     Grid grid = grid_over(&space->box, count[0], count[1]);
     scene->blocked = grid_raster(&grid, arena_alloc(arena, count[0], count[1]));
     if (!scene->blocked.cells) return false;
-    FOR_TERRAINS(terrain, space->terrains) terrain_project(terrain, &grid, mark, &scene->blocked);
+    FOR_TERRAINS (terrain, space->terrains) terrain_project(terrain, &grid, mark, &scene->blocked);
     return true;
 }
 

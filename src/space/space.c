@@ -25,7 +25,7 @@ float space_nearest(const Space *space, const float point[3], float within, floa
         float outwards[3], distance = solid_distance(solid, &space->box, point, outwards);
         if (distance < within) within = distance, memcpy(normal, outwards, sizeof outwards);
     }
-    FOR_TERRAINS(terrain, space->terrains) within = terrain_nearest(terrain, point, within, normal);
+    FOR_TERRAINS (terrain, space->terrains) within = terrain_nearest(terrain, point, within, normal);
     return within;
 }
 
@@ -64,7 +64,7 @@ float space_cast(const Space *space, const float from[3], const float motion[3],
     float share = space->box.edges == EDGES_WALLS ? cast_at_walls(&space->box, from, motion, radius, normal) : 1;
     for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
         share = cast_at_solid(solid, &space->box, from, motion, radius, share, normal);
-    FOR_TERRAINS(terrain, space->terrains) share = terrain_cast(terrain, from, motion, radius, share, normal);
+    FOR_TERRAINS (terrain, space->terrains) share = terrain_cast(terrain, from, motion, radius, share, normal);
     return share;
 }
 
@@ -82,6 +82,8 @@ bool space_is_clear(const Space *space, const float from[3], const float line[3]
     if (space->box.edges == EDGES_WALLS && cast_at_walls(&space->box, from, line, 0, (float[3]){0}) < 1) return false;
     for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
         if (blocks_sight(solid, &space->box, from, line)) return false;
+    FOR_TERRAINS (terrain, space->terrains)
+        if (terrain_cast(terrain, from, line, 0, 1, (float[3]){0}) < 1) return false;
     return true;
 }
 
@@ -100,7 +102,7 @@ static void push_out(const Space *space, float position[3], float radius) {
         if (gap < skin / 2)
             FOR_AXES (axis, 3) position[axis] += (skin - gap) * normal[axis];
     }
-    FOR_TERRAINS(terrain, space->terrains) terrain_push_out(terrain, position, radius);
+    FOR_TERRAINS (terrain, space->terrains) terrain_push_out(terrain, position, radius);
 }
 
 void space_sweep(const Space *space, float position[3], const float motion[3], float radius, Impact impact,

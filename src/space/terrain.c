@@ -51,7 +51,7 @@ void terrain_project(const Terrain *terrain, const Grid *onto, BlockCell *block,
     const Grid *grid = &terrain->grid;
     for (int y = 0, columns[2], rows[2]; y < grid->count[1]; y++) {
         project_along(y, grid->count[1], onto->count[1], rows);
-        FOR_FOUND(x, terrain, true, 0, grid->count[0] - 1, y) {
+        FOR_FOUND (x, terrain, true, 0, grid->count[0] - 1, y) {
             project_along(x, grid->count[0], onto->count[0], columns);
             for (int v = rows[0]; v <= rows[1]; v++)
                 for (int u = columns[0]; u <= columns[1]; u++) block(context, u, v);
@@ -77,7 +77,7 @@ static void search_row(const Terrain *terrain, bool blocked, const float point[3
     double dy = offset_from_cell(grid, 1, y, point[1]);
     if (fabs(dy) >= nearest->distance) return;
     double reach = sqrt(nearest->distance * nearest->distance - dy * dy);
-    FOR_FOUND(x, terrain, blocked, grid_cell(grid, 0, point[0] - reach), grid_cell(grid, 0, point[0] + reach), y) {
+    FOR_FOUND (x, terrain, blocked, grid_cell(grid, 0, point[0] - reach), grid_cell(grid, 0, point[0] + reach), y) {
         double dx = offset_from_cell(grid, 0, x, point[0]), distance = sqrt(dx * dx + dy * dy);
         if (distance >= nearest->distance) continue;
         *nearest = (Nearest){distance, {dx, dy}, true};
@@ -181,8 +181,8 @@ static bool cast_at_row(Cast *cast, int y) {
     }
     if (enters > cast->share) return false;
     double first = cast->from[0] + enters * cast->motion[0], last = cast->from[0] + leaves * cast->motion[0];
-    FOR_FOUND(x, cast->terrain, true, grid_cell(grid, 0, fmin(first, last) - cast->radius),
-              grid_cell(grid, 0, fmax(first, last) + cast->radius), y) {
+    FOR_FOUND (x, cast->terrain, true, grid_cell(grid, 0, fmin(first, last) - cast->radius),
+               grid_cell(grid, 0, fmax(first, last) + cast->radius), y) {
         FOR_AXES (axis, 2) cast_at_face(cast, (int[2]){x, y}, axis);
         for (int corner = 0; corner < 4; corner++)
             cast_at_corner(cast, (int[2]){x, y}, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);

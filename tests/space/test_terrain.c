@@ -70,6 +70,8 @@ static void casts_stop_at_the_first_touch(void **state) {
                 FOR_AXES (axis, 2) point[axis] = from[axis] + motion[axis] * share * (float)i / 40;
                 assert_true(plain_distance(&sample, point) > radius);
             }
+            if (!radius && sample.space.box.edges != EDGES_WALLS)
+                assert_int_equal(space_is_clear(&sample.space, from, motion), share == 1);
             if (share < 1) assert_near(plain_distance(&sample, point), radius, 1e-4);
         }
         free(sample.terrain.blocked);
