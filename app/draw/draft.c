@@ -34,10 +34,9 @@ bool draft_open(Draft *draft, const char *path, Error *error) {
     text_add_bytes(&draft->temporary, path, (size_t)(path_base_name(path) - path));
     text_printf(&draft->temporary, ".throng-%ld.part", (long)getpid());
     if (draft->temporary.failed) return fail_no_memory(error);
+    watch_interrupts(draft->temporary.bytes); /* first, so that the file never exists unwatched */
     draft->file = fopen(draft->temporary.bytes, "wbxe");
-    if (!draft->file) return fail(error, THRONG_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
-    watch_interrupts(draft->temporary.bytes);
-    return true;
+    return draft->file || fail(error, THRONG_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool draft_write(Draft *draft, const void *bytes, size_t size) {
@@ -52,8 +51,9 @@ bool draft_close(Draft *draft, bool keep, Error *error) {
         if (keep && !cause && rename(draft->temporary.bytes, draft->path) != 0) cause = errno;
         if (cause) keep = fail(error, THRONG_RUN_FAILED, "cannot write %s: %s", draft->path, strerror(cause));
         if (!keep) unlink(draft->temporary.bytes);
-        for (size_t i = 0; i < COUNT_OF(INTERRUPTS); i++) sigaction(INTERRUPTS[i], &earlier_actions[i], NULL);
     }
+    for (size_t i = 0; unfinished && i < COUNT_OF(INTERRUPTS); i++) sigaction(INTERRUPTS[i], &earlier_actions[i], NULL);
+    unfinished = NULL;
     text_free(&draft->temporary);
     draft->file = NULL;
     return keep;
