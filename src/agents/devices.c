@@ -30,6 +30,13 @@ const Schema sensors_schema = {
              .live = true},
             {SETTING(Sensors, light_noise, NUMBER), "0", "the most that a reading is off by", BETWEEN(0, 1),
              .live = true},
+            {SETTING(Sensors, camera, CHOICE), "around",
+             "where `blobs` looks; `ahead` and `down` add `px` and `py`, in 640 by 480 pixels",
+             .choices =
+                 (const char *const[]){
+                     [CAMERA_AROUND] = "around", [CAMERA_AHEAD] = "ahead", [CAMERA_DOWN] = "down", NULL}},
+            {SETTING(Sensors, camera_aperture, NUMBER), "30 deg", "the angle from that picture's middle to its corner",
+             ABOVE_UP_TO(0, 1.57), .live = true},
             {SETTING(Sensors, camera_range, NUMBER), "0.793", "how far `blobs` sees", BETWEEN(0, 1e12), .live = true},
             {0},
         },

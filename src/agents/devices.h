@@ -10,9 +10,12 @@ typedef struct Radio {
     double loss, noise;
 } Radio;
 
+typedef enum CameraView { CAMERA_AROUND, CAMERA_AHEAD, CAMERA_DOWN } CameraView;
+
 typedef struct Sensors {
     const Node *only;
-    double proximity_noise, light_noise, camera_range;
+    double proximity_noise, light_noise, camera_range, camera_aperture;
+    int camera;
 } Sensors;
 
 extern const Schema radio_schema, sensors_schema;

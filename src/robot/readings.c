@@ -169,16 +169,37 @@ void sensors_note_leds(const Stage *stage) {
 
 typedef struct Camera {
     const Lookout *lookout;
+    const Sensors *settings;
     float height, heading, range;
     Blob *blobs;
     size_t count;
 } Camera;
 
+/* False for what a camera with a direction does not have in view. */
+static bool project(const Camera *camera, const float to[3], Blob *blob) {
+    enum { HALF_WIDTH = 320, HALF_HEIGHT = 240, HALF_DIAGONAL = 400 };
+    SineCosine facing = maths_sincosf(camera->heading),
+               aperture = maths_sincosf((float)camera->settings->camera_aperture);
+    float ahead = to[0] * facing.cosine + to[1] * facing.sine, above = to[2] - camera->height;
+    bool down = camera->settings->camera == CAMERA_DOWN;
+    float depth = down ? -above : ahead, up = down ? ahead : above, left = to[1] * facing.cosine - to[0] * facing.sine;
+    if (depth <= 0 || depth >= camera->range) return false;
+    float scale = HALF_DIAGONAL * aperture.cosine / (depth * aperture.sine);
+    if (!(fabsf(left * scale) < HALF_WIDTH && fabsf(up * scale) < HALF_HEIGHT)) return false;
+    blob->px = (int32_t)(HALF_WIDTH - left * scale);
+    blob->py = (int32_t)(HALF_HEIGHT - up * scale);
+    return true;
+}
+
 static void look_at(Camera *camera, const float to[3], uint32_t color, const Nearby *carrier) {
     float distance = sqrtf(to[0] * to[0] + to[1] * to[1]);
-    if (color && distance < camera->range && lookout_sees(camera->lookout, camera->height, to, carrier))
-        camera->blobs[camera->count++] =
-            (Blob){100 * distance, signed_angle(maths_atan2f(to[1], to[0]) - camera->heading), color};
+    Blob blob = {100 * distance, .color = color};
+    if (!color ||
+        !(camera->settings->camera == CAMERA_AROUND ? distance < camera->range : project(camera, to, &blob)) ||
+        !lookout_sees(camera->lookout, camera->height, to, carrier))
+        return;
+    blob.angle = signed_angle(maths_atan2f(to[1], to[0]) - camera->heading);
+    camera->blobs[camera->count++] = blob;
 }
 
 /* A robot's own body hides the LEDs on its far side. */
@@ -209,9 +230,14 @@ static int compare_blobs(const void *a, const void *b) {
 bool read_blobs(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, Blob **blobs,
                 size_t *count) {
     const Space *space = &group->stage->space;
-    Camera camera = {lookout, 2 * group->height, group_heading(group, agent), (float)group->sensors->camera_range};
-    if (!lookout_survey(lookout, surroundings, group, agent,
-                        camera.range + (space->box.dimensions == 3 ? camera.range : 0)) ||
+    const Sensors *settings = group->sensors;
+    bool around = settings->camera == CAMERA_AROUND;
+    Camera camera = {lookout, settings, around ? 2 * group->height : 0, group_heading(group, agent),
+                     (float)settings->camera_range};
+    float stretch = !around                      ? 1 / maths_sincosf((float)settings->camera_aperture).cosine
+                    : space->box.dimensions == 3 ? 2.0f
+                                                 : 1.0f;
+    if (!lookout_survey(lookout, surroundings, group, agent, camera.range * stretch) ||
         !lookout_index_sectors(lookout) ||
         !(camera.blobs = lookout_results(lookout, lookout->count * MAX_LEDS + space->light_count, sizeof(Blob))))
         return false;

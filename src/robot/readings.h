@@ -56,6 +56,7 @@ BatteryReading read_battery(const Group *group);
 typedef struct Blob {
     float distance, angle;
     uint32_t color;
+    int32_t px, py; /* from the top left of the picture; not for CAMERA_AROUND */
 } Blob;
 
 /* By ascending angle. They are the lookout's, until its next query. LEDs are as they were at sensors_note_leds. */

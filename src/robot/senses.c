@@ -14,7 +14,7 @@ static const char *const record_keys[RECORD_COUNT] = {
     [RECORD_SIDES] = "left right",
     [RECORD_WHEELS] = "axis_length covered_distance velocity",
     [RECORD_BATTERY] = "available_charge time_left",
-    [RECORD_BLOB] = "angle color distance",
+    [RECORD_BLOB] = "angle color distance px py",
     [RECORD_COLOR] = "blue green red",
     [RECORD_NEIGHBOR] = "azimuth distance elevation group offset velocity",
     [RECORD_BACKLOG] = "broadcast swarm total vstig",
@@ -96,6 +96,7 @@ static NATIVE(blobs) {
     Seat *seat = seat_of(vm);
     Blob *seen = NULL;
     size_t total = 0;
+    bool has_pixels = own_group(vm)->sensors->camera != CAMERA_AROUND;
     if (seat->pilot->has_camera_on &&
         !read_blobs(&seat->lookout, &seat->fleet->surroundings, own_group(vm), seat->agent, &seen, &total))
         return buzz_fail_no_memory(vm);
@@ -104,7 +105,9 @@ static NATIVE(blobs) {
         int32_t rgb = (int32_t)seen[i].color;
         BuzzValue color = RECORD(vm, RECORD_COLOR, buzz_integer(rgb & 255), buzz_integer(rgb >> 8 & 255),
                                  buzz_integer(rgb >> 16 & 255));
-        BuzzValue blob = RECORD(vm, RECORD_BLOB, buzz_float(seen[i].angle), color, buzz_float(seen[i].distance));
+        BuzzValue blob =
+            RECORD(vm, RECORD_BLOB, buzz_float(seen[i].angle), color, buzz_float(seen[i].distance),
+                   has_pixels ? buzz_integer(seen[i].px) : BUZZ_NIL, has_pixels ? buzz_integer(seen[i].py) : BUZZ_NIL);
         if (!buzz_put(vm, list, buzz_integer((int32_t)i), blob)) return BUZZ_FAILED;
     }
     return list;

@@ -1,5 +1,6 @@
 /* The arena: its size, boxes, cylinders, lights and floor. */
 #include "base/file.h"
+#include "base/maths.h"
 #include "scenario/argos/experiment.h"
 
 #include <inttypes.h>
@@ -49,12 +50,51 @@ static void write_shape(Experiment *experiment, Node *obstacle, const Element *e
     base->v[2] += height.value / 2;
 }
 
+/* ARGoS has names, `gray10` to `gray90`, and "red,green,blue,alpha". */
+static void write_color(Experiment *experiment, Node *light, const Element *entity) {
+    const Attribute *color = xml_attribute(entity, "color");
+    if (!color) return;
+    double levels[3] = {0};
+    const char *text = color->value;
+    if (!strncmp(text, "gray", 4) && text[4]) {
+        FOR_AXES (channel, 3) levels[channel] = round((double)strtol(text + 4, NULL, 10) * 2.55);
+    } else if (strchr(text, ',')) {
+        char *end;
+        FOR_AXES (channel, 3) levels[channel] = (double)strtol(text, &end, 10), text = end + strspn(end, ", ");
+    } else {
+        write_text(experiment, light, "color", text, color->at);
+        return;
+    }
+    char hex[8] = "#";
+    FOR_AXES (channel, 3)
+        snprintf(hex + 1 + 2 * (size_t)channel, 3, "%02x", (uint8_t)fmin(fmax(levels[channel], 0), 255));
+    write_text(experiment, light, "color", hex, color->at);
+}
+
+/* An LED is a light too dim for anything but a camera. */
+static void write_leds(Experiment *experiment, const Placement *placement, int64_t copy, Triple base, double degrees) {
+    const Element *leds = xml_child(placement->entity, "leds");
+    double cosine = maths_cos(degrees * PI / 180), sine = maths_sin(degrees * PI / 180);
+    FOR_ELEMENTS (led, leds) {
+        Triple offset = read_triple(experiment, led, "offset", 0);
+        Triple at = {{base.v[0] + cosine * offset.v[0] - sine * offset.v[1],
+                      base.v[1] + sine * offset.v[0] + cosine * offset.v[1], base.v[2] + offset.v[2]},
+                     offset.at};
+        Node *light = write_named(experiment, "lights", placement, copy);
+        write_vector(experiment, light, "at", at, 3);
+        write_text(experiment, light, "intensity", "0.001", led->at);
+        write_color(experiment, light, led);
+        xml_skip(led);
+    }
+}
+
 static void write_obstacle(Experiment *experiment, const Placement *placement, int64_t copy) {
     const Element *entity = placement->entity;
     bool is_box = is_a(entity, "box");
     Node *obstacle = write_named(experiment, "obstacles", placement, copy);
     Triple at = distribution_value(experiment, &placement->position, copy);
     Triple turn = distribution_value(experiment, &placement->orientation, copy);
+    write_leds(experiment, placement, copy, at, turn.v[0]);
     write_text(experiment, obstacle, "kind", is_box ? "box" : "circle", entity->at);
     write_shape(experiment, obstacle, entity, &at);
     write_vector(experiment, obstacle, "at", at, is_box ? experiment->dimensions : 2);
@@ -87,27 +127,6 @@ static void write_obstacles(Experiment *experiment, Element *element) {
         write_scatter(experiment, &placement);
     else
         for (int64_t copy = 0; copy < count; copy++) write_obstacle(experiment, &placement, copy);
-}
-
-/* ARGoS has names, `gray10` to `gray90`, and "red,green,blue,alpha". */
-static void write_color(Experiment *experiment, Node *light, const Element *entity) {
-    const Attribute *color = xml_attribute(entity, "color");
-    if (!color) return;
-    double levels[3] = {0};
-    const char *text = color->value;
-    if (!strncmp(text, "gray", 4) && text[4]) {
-        FOR_AXES (channel, 3) levels[channel] = round((double)strtol(text + 4, NULL, 10) * 2.55);
-    } else if (strchr(text, ',')) {
-        char *end;
-        FOR_AXES (channel, 3) levels[channel] = (double)strtol(text, &end, 10), text = end + strspn(end, ", ");
-    } else {
-        write_text(experiment, light, "color", text, color->at);
-        return;
-    }
-    char hex[8] = "#";
-    FOR_AXES (channel, 3)
-        snprintf(hex + 1 + 2 * (size_t)channel, 3, "%02x", (uint8_t)fmin(fmax(levels[channel], 0), 255));
-    write_text(experiment, light, "color", hex, color->at);
 }
 
 static void write_lights(Experiment *experiment, Element *element) {

@@ -124,20 +124,27 @@ static void write_sensors(Experiment *experiment, Node *group, const Element *co
             sensor->used = true;
             write_text(experiment, only, NULL, kinds[i].sensor, sensor->at);
             if (kinds[i].noise_key) copy_number(experiment, sensors, kinds[i].noise_key, sensor, "noise_level");
-            if (ends_with(sensor->name, "perspective_camera"))
-                remark(experiment, sensor->at,
-                       "the perspective camera sees all round, and gives `distance` and `angle` for `px` and `py`");
             break;
         }
 }
 
-static void write_camera(Experiment *experiment, Node *sensors, const Element *robot) {
+static void write_flier_camera(Experiment *experiment, Node *sensors, const Element *robot) {
+    bool is_spiri = !strcmp(robot->name, "spiri");
+    Number aperture = read_number(experiment, robot, "camera_aperture", 0);
+    write_text(experiment, sensors, "camera", is_spiri ? "ahead" : "down", robot->at);
+    write_number(experiment, sensors, "camera_range",
+                 read_number(experiment, robot, "camera_range", is_spiri ? 10 : 2));
+    if (aperture.given) write_degrees(experiment, sensors, "camera_aperture", fmin(aperture.value, 89.9), aperture.at);
+    xml_attribute(robot, "camera_focal_length"); /* it cancels out */
+}
+
+static void write_ring_camera(Experiment *experiment, Node *sensors, const Element *robot) {
     const double camera_height = 0.288699733;
-    Number range = read_number(experiment, robot, "camera_range", !strcmp(robot->name, "spiri") ? 10 : 2);
     Number aperture = read_number(experiment, robot, "omnidirectional_camera_aperture", 0);
     double angle = fmin(aperture.value, 89.99) * PI / 180;
-    if (aperture.given) range = (Number){camera_height * maths_sin(angle) / maths_cos(angle), aperture.at, true};
-    if (range.given || is_flier(robot)) write_number(experiment, sensors, "camera_range", range);
+    if (aperture.given)
+        write_number(experiment, sensors, "camera_range",
+                     (Number){camera_height * maths_sin(angle) / maths_cos(angle), aperture.at});
 }
 
 Node *write_controller(Experiment *experiment, Node *group, const Element *robot, bool has_wheels) {
@@ -150,7 +157,7 @@ Node *write_controller(Experiment *experiment, Node *group, const Element *robot
     if (has_wheels) write_wheels(experiment, node_child(group, "body"), element);
     write_radio(experiment, node_child(group, "radio"), xml_child(xml_child(element, "sensors"), "range_and_bearing"));
     write_sensors(experiment, group, element);
-    write_camera(experiment, node_child(group, "sensors"), robot);
+    (has_wheels ? write_ring_camera : write_flier_camera)(experiment, node_child(group, "sensors"), robot);
     if (!controller->script) return NULL;
     Node *behaviors = write_node(experiment, group, "behaviors", NODE_MAP, controller->script_at);
     Node *script = write_node(experiment, behaviors, "script", NODE_MAP, controller->script_at);
