@@ -121,10 +121,17 @@ int csv_column(const Csv *csv, const char *name) { return find_cell(&csv->header
 
 const char *csv_name(const Csv *csv, int column) { return cell_text(&csv->header, column); }
 
+/* A spreadsheet's errors, such as #N/A, #REF! and #NAME?, start as comments do. Their rows must not vanish. */
+static bool is_comment(const char *text) {
+    if (text[0] != '#') return false;
+    const char *rest = text + 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strcmp(text, "#N/A") != 0 && (rest == text + 1 || (strcmp(rest, "!") != 0 && strcmp(rest, "?") != 0));
+}
+
 bool csv_next(Csv *csv, bool *found, Error *error) {
     for (*found = false; !*found && *csv->next;) {
         if (!read_row(csv, &csv->row, error)) return false;
-        *found = csv->row.count && cell_text(&csv->row, 0)[0] != '#';
+        *found = csv->row.count && !is_comment(cell_text(&csv->row, 0));
     }
     if (!*found || csv->row.count <= csv->header.count) return true;
     return fail_at(error, csv_at(csv, csv->header.count), "this row has %d cells but the header has %d", csv->row.count,
