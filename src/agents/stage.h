@@ -15,6 +15,7 @@ typedef struct Target {
     Look look;
     size_t count;
     double (*position)[3], (*velocity)[3];
+    bool is_lost; /* it follows a group that has no agents */
 } Target;
 
 /* A file that a component read besides those that its settings name, and the name for its copy in a run directory. */

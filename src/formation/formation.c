@@ -93,6 +93,8 @@ static bool read_goals(Formation *self, Error *error) {
         const Target *target = self->section.targets[i];
         memcpy(self->goals + GOAL_POINTS + 3 * point, target->position, target->count * sizeof *target->position);
         memcpy(self->goal_rates + GOAL_POINTS + 3 * point, target->velocity, target->count * sizeof *target->velocity);
+        self->is_stale |= self->lost_points[point] != target->is_lost;
+        memset(self->lost_points + point, target->is_lost, target->count);
         point += target->count;
     }
     return read_heading(self, error);

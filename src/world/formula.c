@@ -43,6 +43,7 @@ typedef struct Evaluation {
     Moment moment;
     Error *error;
     bool failed;
+    int count; /* of a batch */
 } Evaluation;
 
 static double read_variable(void *context, const void *handle) {
@@ -61,5 +62,19 @@ static double read_variable(void *context, const void *handle) {
 bool formula_evaluate(const Expression *expression, Moment moment, double *value, Error *error) {
     Evaluation evaluation = {moment, error};
     *value = expression_evaluate(expression, read_variable, &evaluation);
+    return !evaluation.failed;
+}
+
+static int read_batch(void *context, const void *handle, double *values) {
+    const Evaluation *evaluation = context;
+    if (((const Variable *)handle)->kind != VARIABLE_K) return values[0] = read_variable(context, handle), 1;
+    for (int i = 0; i < evaluation->count; i++) values[i] = evaluation->moment.k + i;
+    return evaluation->count;
+}
+
+bool formula_evaluate_batch(const Expression *expression, Moment moment, int count, double *values, Error *error) {
+    Evaluation evaluation = {moment, error, .count = count};
+    for (int i = expression_evaluate_batch(expression, read_batch, &evaluation, values); i < count; i++)
+        values[i] = values[0];
     return !evaluation.failed;
 }

@@ -109,7 +109,37 @@ static void add_waypoint(const TargetPath *path, const TargetSettings *settings,
     }
 }
 
+/* Some of a target's points that have the same expressions. */
+typedef struct Batch {
+    int target;
+    size_t first;
+    int count;
+} Batch;
+
 /* A velocity is the move that the coming step will make, so that whoever keeps to it keeps to the target. */
+static bool update_batch(ThrongWorld *world, Batch batch, int axis, double now, double next, Error *error) {
+    Stage *stage = &world->stage;
+    const TargetPath *path = &world->target_paths[batch.target];
+    Target *target = &stage->targets[batch.target];
+    const Expression *at = path->point_count ? path->points[batch.first % path->point_count][axis] : NULL;
+    double heres[EXPRESSION_BATCH], theres[EXPRESSION_BATCH], step = (double)stage->step, k = (double)batch.first + 1;
+    if (at && (!formula_evaluate_batch(at, (Moment){stage->time, step, k}, batch.count, heres, error) ||
+               !formula_evaluate_batch(at, (Moment){stage->time + stage->dt, step + 1, k}, batch.count, theres, error)))
+        return false;
+    for (int i = 0; i < batch.count; i++) {
+        double here = (at ? heres[i] : 0) + now, there = (at ? theres[i] : 0) + next;
+        if (!(fabs(here) <= LARGEST_STATE)) {
+            error_format(error, stage->step ? THRONG_RUN_FAILED : THRONG_BAD_INPUT,
+                         part_at(&world->settings->targets.items[batch.target], "at"),
+                         "step %" PRId64 ": the target `%s` is non-finite", stage->step, target->name);
+            return false;
+        }
+        target->position[batch.first + i][axis] = here;
+        target->velocity[batch.first + i][axis] = fabs(there) <= LARGEST_STATE ? (there - here) / stage->dt : 0;
+    }
+    return true;
+}
+
 static bool update_target(ThrongWorld *world, int t, Error *error) {
     Stage *stage = &world->stage;
     const Part *part = &world->settings->targets.items[t];
@@ -117,28 +147,19 @@ static bool update_target(ThrongWorld *world, int t, Error *error) {
     Target *target = &stage->targets[t];
     double now[3] = {0}, next[3] = {0}, drift[3] = {0};
     Cloud cloud = path->followed ? cloud_of(&(Measure){.stage = stage, .group = path->followed}) : (Cloud){0};
+    target->is_lost = path->followed && !cloud.count;
     if (cloud.count) cloud_center(&cloud, now), cloud_mean_velocity(&cloud, drift);
     FOR_AXES (axis, 3) next[axis] = now[axis] + drift[axis] * stage->dt;
     if (path->waypoints) {
         add_waypoint(path, part->config, stage->time, now);
         add_waypoint(path, part->config, stage->time + stage->dt, next);
     }
-    for (size_t k = 0; k < target->count; k++)
-        FOR_AXES (axis, stage->space.box.dimensions) {
-            double here = 0, there = 0, step = (double)stage->step, number = (double)k + 1;
-            const Expression *at = path->point_count ? path->points[k % path->point_count][axis] : NULL;
-            if (at && (!formula_evaluate(at, (Moment){stage->time, step, number}, &here, error) ||
-                       !formula_evaluate(at, (Moment){stage->time + stage->dt, step + 1, number}, &there, error)))
-                return false;
-            here += now[axis], there += next[axis];
-            if (!(fabs(here) <= LARGEST_STATE)) {
-                error_format(error, stage->step ? THRONG_RUN_FAILED : THRONG_BAD_INPUT, part_at(part, "at"),
-                             "step %" PRId64 ": the target `%s` is non-finite", stage->step, target->name);
-                return false;
-            }
-            target->position[k][axis] = here;
-            target->velocity[k][axis] = fabs(there) <= LARGEST_STATE ? (there - here) / stage->dt : 0;
-        }
+    size_t batch = path->point_count > 1 ? 1 : EXPRESSION_BATCH;
+    for (size_t first = 0; first < target->count; first += batch) {
+        Batch points = {t, first, (int)(target->count - first < batch ? target->count - first : batch)};
+        FOR_AXES (axis, stage->space.box.dimensions)
+            if (!update_batch(world, points, axis, now[axis], next[axis], error)) return false;
+    }
     return true;
 }
 

@@ -125,3 +125,6 @@ typedef struct Moment {
 static inline Moment moment_now(const Stage *stage) { return (Moment){stage->time, (double)stage->step}; }
 
 bool formula_evaluate(const Expression *expression, Moment moment, double *value, Error *error);
+
+/* For `count` values of k from the moment's on, which is at most EXPRESSION_BATCH. */
+bool formula_evaluate_batch(const Expression *expression, Moment moment, int count, double *values, Error *error);
