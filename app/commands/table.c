@@ -11,6 +11,7 @@
     X(resume) \
     X(sweep) \
     X(buzz) \
+    X(solve) \
     X(check) \
     X(examples) \
     X(help) \

@@ -91,18 +91,25 @@ static void find_moving(Direct *direct) {
     }
 }
 
+static bool factor_moving(const Direct *direct, Cascade *cascade, const bool *moving, Error *error) {
+    const Matrix *directions = direct->layout->rigid ? &direct->basis : &direct->recentered;
+    return cascade_create(cascade, direct->layout, direct->energy, directions, moving, error);
+}
+
 bool direct_create(Direct *direct, const Layout *layout, const Equations *energy, const Matrix *hard, Error *error) {
     *direct = (Direct){.arena = {hard->memory}, .layout = layout, .energy = energy};
     if (!substitute(layout, hard, &direct->basis, error)) return false;
     direct->moving = ARENA_NEW(&direct->arena, bool, layout->unknown_count);
-    if (!direct->moving) return fail_no_memory(error);
+    if (!layout->rigid) direct->recentered = equations_centroid_unknowns(layout, hard->memory);
+    if (!direct->moving || direct->recentered.failed) return fail_no_memory(error);
     find_moving(direct);
     if (!find_bounds(direct)) return fail_no_memory(error);
-    return cascade_create(&direct->unbounded, layout, energy, &direct->basis, direct->moving, error);
+    return factor_moving(direct, &direct->unbounded, direct->moving, error);
 }
 
 void direct_free(Direct *direct) {
     matrix_free(&direct->basis);
+    matrix_free(&direct->recentered);
     cascade_free(&direct->unbounded);
     cascade_free(&direct->held);
     arena_free(&direct->arena);
@@ -155,7 +162,7 @@ static bool solve_held(Direct *direct, const double *goals, const double *home, 
     }
     if (!factored) {
         cascade_free(&direct->held);
-        if (!cascade_create(&direct->held, direct->layout, direct->energy, &direct->basis, direct->moving_now, error)) {
+        if (!factor_moving(direct, &direct->held, direct->moving_now, error)) {
             cascade_free(&direct->held);
             return false;
         }

@@ -17,6 +17,7 @@ typedef struct Direct {
     const Layout *layout;
     const Equations *energy;
     Matrix basis;
+    Matrix recentered;         /* what an elastic solve, whose basis is the identity, moves along instead */
     bool *moving, *moving_now; /* the independent unknowns that are not locked; and are not held either */
     double *locked, *fixed;    /* the values of the locked ones; and of the held ones too */
     bool any_locked;

@@ -274,6 +274,55 @@ Equations equations_of_positions(const Layout *layout, const bool *chosen, const
     return out;
 }
 
+/* ---- Centroids as unknowns ---- */
+
+enum { LARGEST_RECENTERED_TEAM = 200 }; /* the change costs digits in proportion to the team's size */
+
+static void add_team_change(const Builder *builder, int index, bool recenters, bool of_scales) {
+    const Layout *layout = builder->layout;
+    const TeamLayout *team = &layout->teams[index];
+    Matrix *matrix = &builder->out->matrix;
+    int bodies = layout_body_count(layout, index), last = bodies - 1;
+    while (last >= 0 && !layout_body_load(layout, index, last)) last--;
+    for (int n = 0; n < bodies + (team->hub >= 0); n++) {
+        for (int component = 0; component < layout->stalk; component++) {
+            /* The last agent is the number of agents times the centroid, less the others. */
+            bool changes = recenters && n == last && (component >= layout->plan->dimensions) == of_scales;
+            if (changes) add_centroid(builder, index, &(End){.kind = END_CENTROID}, component, -team->survivors);
+            matrix_add(matrix, (team->first_body + n) * layout->stalk + component, changes ? team->survivors + 1 : 1);
+            matrix_end_row(matrix);
+        }
+    }
+}
+
+static Matrix change_of(const Layout *layout, const int *centroid_links, bool of_scales, const Memory *memory) {
+    Equations out = equations_begin(layout, memory, SOFT_TOLERANCE);
+    for (int i = 0; i < layout->plan->part_count; i++) {
+        const PlanPart *part = &layout->plan->parts[i];
+        bool recenters =
+            centroid_links[i] > 1 && part->count <= LARGEST_RECENTERED_TEAM && !(of_scales && part_is_limited(part));
+        add_team_change(&(Builder){layout, &out}, i, recenters, of_scales);
+    }
+    return out.matrix;
+}
+
+Matrix equations_centroid_unknowns(const Layout *layout, const Memory *memory) {
+    const Plan *plan = layout->plan;
+    int *centroid_links = memory_alloc(memory, plan->part_count, sizeof(int));
+    if (!centroid_links) return (Matrix){.failed = true};
+    for (int i = 0; i < 2 * plan->link_count; i++) {
+        const End *end = &plan->links[i / 2].ends[i % 2];
+        centroid_links[end->part] += end->kind == END_CENTROID;
+    }
+    Matrix centers = change_of(layout, centroid_links, false, memory),
+           scales = change_of(layout, centroid_links, true, memory);
+    Matrix both = matrix_product(&centers, &scales, SOFT_TOLERANCE);
+    matrix_free(&centers);
+    matrix_free(&scales);
+    memory_free(memory, centroid_links);
+    return both;
+}
+
 double equations_energy(const Equations *equations, const double *unknowns, const double *goals) {
     double energy = 0;
     for (int row = 0; row < equations->matrix.rows; row++) {

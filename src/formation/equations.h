@@ -26,6 +26,11 @@ void equations_of_plan(const Layout *layout, const bool *lost_points, const Memo
 Equations equations_of_scales(const Layout *layout, const bool *chosen, const Memory *memory);
 Equations equations_of_positions(const Layout *layout, const bool *chosen, const Memory *memory);
 
+/* A change of unknowns for an elastic solve, after which the centroid of a team with several links on it is an unknown
+ * itself, in place of its last agent. Those links then fill the factor no more than a rigid team's do. Square; it
+ * leaves scales that have limits as they are. */
+Matrix equations_centroid_unknowns(const Layout *layout, const Memory *memory);
+
 void equations_free(Equations *equations);
 
 static inline double equations_residual(const Equations *equations, int row, const double *unknowns,

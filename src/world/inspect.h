@@ -8,6 +8,7 @@
 #include "base/peers.h"
 #include "base/text.h"
 #include "base/view.h"
+#include "world/inspect_formation.h"
 #include "world/snapshot.h"
 
 /* ---- Scenarios ---- */
@@ -80,7 +81,7 @@ typedef struct RunInfo {
     uint64_t seed;
     int64_t planned_steps;
     double dt;
-    size_t agents; /* now, in all groups */
+    size_t agents; /* now, in all groups; without any, in the formation */
     const char *simd;
     int threads;
     bool has_stop_condition;

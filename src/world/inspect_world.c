@@ -1,5 +1,6 @@
 /* A running world as views. */
 #include "base/number.h"
+#include "formation/formation.h"
 #include "world/inspect.h"
 #include "world/world.h"
 
@@ -20,6 +21,8 @@ RunInfo inspect_run(const ThrongWorld *world) {
                     .measures = world->measure_names,
                     .measure_count = world->measure_count};
     FOR_GROUPS (group, stage) info.agents += group_size(group);
+    const Formation *formation = stage->group_count ? NULL : stage_formation(stage);
+    if (formation) info.agents = plan_agent_count(&formation->section.plan);
     if (stage->peers) info.agents = world->split_agents;
     return info;
 }

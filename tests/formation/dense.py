@@ -47,7 +47,8 @@ class Dense:
             if "children" not in node:
                 ids = self.agents[name]
                 for i, j in team_edges(node["shape"], len(ids)):
-                    self.add(self.center(ids[i]) - self.center(ids[j]), np.zeros(self.D), node.get("stiffness", 1), True)
+                    self.add(self.center(ids[i]) - self.center(ids[j]), np.zeros(self.D), node.get("stiffness", 1),
+                             True)
         for pin in spec["pins"]:
             u = self.end(pin)
             self.add(u, np.append(spec["targets"][pin["target"]], self.prior)[:len(u)], pin.get("weight", 1), False)
@@ -150,7 +151,8 @@ class RandomFormation:
         if depth < 3 and dice.random() < 0.3:
             part = self.system(name, depth)
         else:
-            part, count = {"name": name, "shape": dice.choice(["ring", "path", "star", "clique"])}, dice.randint(1, self.largest)
+            part, count = {"name": name,
+                           "shape": dice.choice(["ring", "path", "star", "clique"])}, dice.randint(1, self.largest)
             if dice.random() < 0.25:
                 part["points"] = [self.point(2) for _ in range(count)]
             else:
@@ -163,7 +165,8 @@ class RandomFormation:
     def system(self, name, depth):
         children = [self.part(f"{name}_{i}", depth + 1) for i in range(self.dice.randint(1, 3))]
         pairs = [self.dice.sample(children, 2) for _ in range(self.dice.randint(0, 2 * len(children) - 2))]
-        return {"name": name, "children": children, "links": [[self.end(a) | self.weight(), self.end(b)] for a, b in pairs]}
+        return {"name": name, "children": children,
+                "links": [[self.end(a) | self.weight(), self.end(b)] for a, b in pairs]}
 
     def end(self, part):
         dice, stalk = self.dice, self.d + 1

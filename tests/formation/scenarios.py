@@ -6,7 +6,8 @@ from support.program import ProgramTest
 
 
 def end_of(end):
-    return {"part": end["node"], "end": end["kind"]} | {key: end[key] for key in ("member", "matrix", "offset") if key in end}
+    return {"part": end["node"], "end": end["kind"]} | {key: end[key]
+                                                        for key in ("member", "matrix", "offset") if key in end}
 
 
 def link_of(a, b):
@@ -23,7 +24,8 @@ def part_of(node):
 
 def scenario_of(spec, **settings):
     pins = [end_of(pin) | {key: pin[key] for key in ("target", "weight") if key in pin} for pin in spec["pins"]]
-    formation = part_of(spec["root"]) | {key: spec[key] for key in ("scale_stiffness", "rotate", "heading") if key in spec}
+    formation = part_of(spec["root"]) | {key: spec[key]
+                                         for key in ("scale_stiffness", "rotate", "heading") if key in spec}
     return {"world": {"size": [20] * spec["dimension"]},
             "targets": {name: {"at": point} for name, point in spec["targets"].items()},
             "formation": formation | {"pins": pins} | settings}
