@@ -16,7 +16,7 @@ int cluster_size(void);
 
 /* ---- Between two ranks ---- */
 
-void cluster_send(int to, const void *bytes, size_t size);
+void cluster_send(int to, const void *bytes, size_t length);
 
 /* Takes a message that has arrived, without waiting. It replaces what `message` held. */
 bool cluster_receive(int *from, Text *message);

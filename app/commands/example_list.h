@@ -3,8 +3,6 @@
 
 #include "base/file.h"
 
-extern const EmbeddedFile builtin_files[];
-
 typedef struct Example {
     const EmbeddedFile *file; /* NULL: no example */
     char name[64], description[200];

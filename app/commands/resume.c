@@ -23,7 +23,7 @@ const Command resume_command = {
     .details = "The run and its files end as if it had never stopped. The directory is all that it needs.",
     .flags = (const Flag[]){{"--steps", FLAG_INTEGER, "N", "the new total of steps", .max = INFINITY},
                             {"--threads", FLAG_INTEGER, "N", "how many threads to use", .min = 1, .max = MAX_THREADS},
-                            {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files"},
+                            {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files anywhere"},
                             {"--json", FLAG_SWITCH, NULL, "print the summary as one JSON object"},
                             {"--quiet", FLAG_SWITCH, NULL, "show no progress and no summary for people"},
                             {0}},

@@ -67,12 +67,14 @@ bool runner_start(Runner *runner, ThrongScenario *scenario, FileAccess access, E
     if (!runner->out) return create_world(runner, scenario, error);
 
     Recorder *recorder = &runner->recorder;
-    /* A script that may write files can do so as soon as it starts, so its directory must be there first. */
-    bool ready = access.allow_io ? check_silently(runner, scenario, error) &&
-                                       recorder_create(recorder, runner->out, scenario, runner->force, error) &&
-                                       create_world(runner, scenario, error)
-                                 : create_world(runner, scenario, error) &&
-                                       recorder_create(recorder, runner->out, scenario, runner->force, error);
+    Arena arena = {0};
+    Inputs inputs;
+    bool ready = agree(runner, inputs_gather(scenario, &arena, &inputs, error), error);
+    bool folder_first = ready && inputs_open_files(&inputs);
+    ready = ready && (folder_first || create_world(runner, scenario, error)) &&
+            recorder_create(recorder, runner->out, &inputs, runner->force, error) &&
+            (!folder_first || create_world(runner, scenario, error));
+    arena_free(&arena);
     return ready && recorder_begin(recorder, runner->world, error);
 }
 

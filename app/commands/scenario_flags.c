@@ -23,7 +23,7 @@ const Flag scenario_flags[] = {
      .min = 1, .max = MAX_THREADS},
     {"--include", FLAG_TEXTS, "DIR", "a folder to search for the files that scripts include", "-I"},
     {"--script", FLAG_TEXT, "FILE", "use this Buzz script in place of those that an .argos experiment names"},
-    {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files"},
+    {"--allow-io", FLAG_SWITCH, NULL, "let scripts read and write files anywhere"},
     {0},
 };
 

@@ -48,6 +48,8 @@ static bool make_folders(Path path) {
     return true;
 }
 
+bool folder_make(const char *path) { return make_folders(join(path, "", "")); }
+
 static bool read_manifest(const char *folder, Text *manifest) {
     return file_read_bytes(join(folder, MANIFEST, "").text, MANIFEST_LIMIT, (Location){0}, manifest, NULL) &&
            (!manifest->length || !strncmp(manifest->bytes, SIGNATURE, strlen(SIGNATURE)));
@@ -189,8 +191,7 @@ static bool write_manifest(const Directory *directory, DirectoryKind kind, const
 bool directory_create(Directory *directory, const char *path, DirectoryKind kind, const char *const *names, bool force,
                       Error *error) {
     if (file_exists(path)) return fail(error, THRONG_BAD_INPUT, "`%s` is a file, not a folder", path);
-    if (!make_folders(join(path, "", "")))
-        return fail(error, THRONG_BAD_INPUT, "cannot create `%s`: %s", path, strerror(errno));
+    if (!folder_make(path)) return fail(error, THRONG_BAD_INPUT, "cannot create `%s`: %s", path, strerror(errno));
     /* Locking creates the manifest, so a stranger's folder is judged first; only what holds under the lock counts. */
     Text manifest = {0};
     bool taken = (exists(join(path, MANIFEST, "").text) || may_take(path, names, force, &manifest, error)) &&

@@ -29,6 +29,9 @@ bool directory_write(const Directory *directory, const char *name, const void *b
 
 void directory_close(Directory *directory);
 
+/* With the folders above it. Failure is in errno. */
+bool folder_make(const char *path);
+
 bool directory_is(const char *path, DirectoryKind kind);
 
 /* The same, saying why not; it also refuses a format newer than this release's. */

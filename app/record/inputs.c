@@ -24,6 +24,12 @@ bool inputs_gather(const ThrongScenario *scenario, Arena *arena, Inputs *inputs,
     return true;
 }
 
+bool inputs_open_files(const Inputs *inputs) {
+    for (const Input *input = inputs->files; input < inputs->files + inputs->count; input++)
+        if (memmem(input->bytes, input->size, "fopen", strlen("fopen"))) return true;
+    return false;
+}
+
 bool inputs_store(const Inputs *inputs, Directory *directory, const char *path, DirectoryKind kind,
                   const char *const *outputs, bool force, Error *error) {
     int count = 0;

@@ -20,6 +20,9 @@ typedef struct Inputs {
 
 bool inputs_gather(const ThrongScenario *scenario, Arena *arena, Inputs *inputs, Error *error);
 
+/* Whether a script may write files. It can from its first line on, so its folder must be there before its world. */
+bool inputs_open_files(const Inputs *inputs);
+
 /* Creates a directory for the inputs and for the files in `outputs`, which ends with NULL, and writes the inputs. */
 bool inputs_store(const Inputs *inputs, Directory *directory, const char *path, DirectoryKind kind,
                   const char *const *outputs, bool force, Error *error);

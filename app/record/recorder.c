@@ -33,15 +33,12 @@ static bool seal(Recorder *recorder, const Inputs *inputs, Error *error) {
     return true;
 }
 
-bool recorder_create(Recorder *recorder, const char *path, const ThrongScenario *scenario, bool force, Error *error) {
+bool recorder_create(Recorder *recorder, const char *path, const Inputs *inputs, bool force, Error *error) {
     static const char *const OUTPUTS[] = {SUMMARY_FILE, MEASURES_FILE,   TRAJECTORY_FILE,
                                           LOG_FILE,     CHECKPOINT_FILE, NULL};
-    Arena arena = {0};
-    Inputs inputs;
     bool done = !has_files(recorder) ||
-                (inputs_gather(scenario, &arena, &inputs, error) && seal(recorder, &inputs, error) &&
-                 inputs_store(&inputs, &recorder->directory, path, DIRECTORY_RUN, OUTPUTS, force, error));
-    arena_free(&arena);
+                (seal(recorder, inputs, error) &&
+                 inputs_store(inputs, &recorder->directory, path, DIRECTORY_RUN, OUTPUTS, force, error));
     return agree(recorder, done, error);
 }
 

@@ -28,7 +28,7 @@ typedef struct Recorder {
 } Recorder;
 
 /* Takes the directory and puts the scenario in it. */
-bool recorder_create(Recorder *recorder, const char *path, const ThrongScenario *scenario, bool force, Error *error);
+bool recorder_create(Recorder *recorder, const char *path, const Inputs *inputs, bool force, Error *error);
 
 /* Records the start of a world, which must outlive the recorder. */
 bool recorder_begin(Recorder *recorder, ThrongWorld *world, Error *error);

@@ -22,7 +22,7 @@ static void warn_of_fixed_seed(const Log *log, const Input *script) {
     for (const char *c = script->bytes; *c; c++) {
         in_comment = *c == '#' || (in_comment && *c != '\n');
         at.line += *c == '\n';
-        if (!in_comment && !strncmp(c, "rng.setseed", strlen("rng.setseed")))
+        if (!in_comment && !strncmp(c, ".setseed", strlen(".setseed")))
             warn_at(log, at, "the script sets its own random seed, so the sweep's seeds may not vary what it draws");
     }
 }
@@ -47,8 +47,11 @@ static bool examine(Survey *survey, const ThrongScenario *scenario, Arena *scrat
         return false;
     for (const Input *input = inputs.files; input < inputs.files + inputs.count; input++) {
         sweep->fingerprint = hash_add(sweep->fingerprint, checksum_add(0, input->bytes, input->size));
-        if (path_has_extension(input->name, ".bzz")) warn_of_fixed_seed(&(Log){sweep->options.log}, input);
+        if (!path_has_extension(input->name, ".bzz")) continue;
+        sweep->has_scripts = true;
+        warn_of_fixed_seed(&(Log){sweep->options.log}, input);
     }
+    sweep->has_scripts |= inputs_open_files(&inputs);
     sweep->has_stop_condition |= run.has_stop_condition;
     if (sweep->has_window && sweep->window_from > run.planned_steps)
         warn_at(&(Log){sweep->options.log}, (Location){0},

@@ -20,7 +20,7 @@ typedef struct Sweep {
 
     /* What the survey finds. */
     Words measures;
-    bool has_stop_condition;
+    bool has_stop_condition, has_scripts;
     Inputs inputs;        /* of the first point that can run */
     uint64_t fingerprint; /* of all that decides the results */
 } Sweep;
@@ -43,7 +43,7 @@ typedef struct Result {
     const char *row, *curve, *message;
 } Result;
 
-void sweep_run_one(const Sweep *sweep, int64_t run, Text *result_bytes);
+void sweep_run_one(const Sweep *sweep, int64_t run, Text *out);
 bool result_read(const Text *bytes, Result *result);
 
 /* A ThrongOptions.log that shows each different warning once. */

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_WARNINGS = 20, LOG_FLUSH_BYTES = 1 << 16 };
 
@@ -19,7 +20,7 @@ typedef struct Trial {
     Runner runner;
     Text start, row, curve; /* `start` begins each of the other two's rows */
     double *window_sums, *window_counts;
-    /* Without a run directory, the folder appears only if a script needs it. */
+    /* Without a run directory, these are opened only if a script logs. */
     Directory folder;
     LineFile log;
 } Trial;
@@ -63,7 +64,7 @@ static void take_log_line(void *context, ThrongLogKind kind, const char *line) {
     sweep_warn_once(NULL, kind, line);
 }
 
-static bool make_folder(Trial *trial, Error *error) {
+static bool open_log(Trial *trial, Error *error) {
     static const char *const FILES[] = {LOG_FILE, NULL};
     return trial->folder.path ||
            (directory_create(&trial->folder, trial->folder_path, DIRECTORY_RUN, FILES, true, error) &&
@@ -71,7 +72,7 @@ static bool make_folder(Trial *trial, Error *error) {
 }
 
 static bool flush_log(Trial *trial, size_t from_size, Error *error) {
-    return trial->log.pending.length < from_size || (make_folder(trial, error) && line_file_flush(&trial->log, error));
+    return trial->log.pending.length < from_size || (open_log(trial, error) && line_file_flush(&trial->log, error));
 }
 
 /* NaN where this point's scenario has no such measure. */
@@ -121,7 +122,8 @@ static bool prepare(Trial *trial, Error *error) {
                              .context = trial};
     trial->runner.options.log = take_log_line;
     trial->runner.options.context = trial;
-    return sweep->records || !sweep->access.allow_io || make_folder(trial, error);
+    return sweep->records || !sweep->has_scripts || folder_make(trial->folder_path) ||
+           fail_to_write(trial->folder_path, error);
 }
 
 static bool carry_out(Trial *trial, Error *error) {
@@ -135,7 +137,9 @@ static bool carry_out(Trial *trial, Error *error) {
     access.output_folder = trial->folder_path;
     done = done && runner_start(&trial->runner, scenario, access, error) && runner_finish(&trial->runner, error);
     throng_scenario_destroy(scenario);
-    return flush_log(trial, 1, done ? error : NULL) && done;
+    done = flush_log(trial, 1, done ? error : NULL) && done;
+    if (sweep->has_scripts && trial->folder_path) rmdir(trial->folder_path); /* if nothing was written there */
+    return done;
 }
 
 static double final_value(const Runner *runner, const char *name) {

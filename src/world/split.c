@@ -11,10 +11,13 @@ bool split_check(const ThrongWorld *world, Error *error) {
     static const char ADVICE[] = "cannot be split over MPI ranks yet; use one process with threads, or `throng sweep`";
     const Stage *stage = &world->stage;
     if (!stage->peers) return true;
-    for (const Component *component = stage->components + stage->component_count; component-- > stage->components;)
-        if (!component->kind->splits && !only_runs(component->kind))
-            return fail_at(error, part_at(component->part, ""), "a world with `%s` %s", component->kind->schema.name,
-                           ADVICE);
+    const Component *culprit = NULL; /* one with a state of its own, such as a script, says more than its body does */
+    FOR_COMPONENTS (component, stage)
+        if (!component->kind->splits && !only_runs(component->kind) &&
+            (!culprit || (component->kind->digest && !culprit->kind->digest)))
+            culprit = component;
+    if (culprit)
+        return fail_at(error, part_at(culprit->part, ""), "a world with `%s` %s", culprit->kind->schema.name, ADVICE);
     FOR_GROUPS (group, stage)
         if (group->radius > 0)
             return fail_at(error, part_at(group->body->part, "radius"),

@@ -47,6 +47,19 @@ class Run(ProgramTest):
         absent = "avx2" if os.uname().machine == "aarch64" else "neon"
         self.refused("run", "flock.yaml", "--out", "out", env={"THRONG_SIMD": absent}, says=absent)
 
+    def test_where_scripts_lines_go(self):
+        self.write("hello.bzz", 'function init() { log("hello") }\nfunction step() {}\nfunction destroy() { log("bye") }\n')
+        words, lines = ("run", "hello.bzz", "--agents", 1, "--steps", 2), r"^\[0\] 0: hello\n\[2\] 0: bye\n$"
+        self.assertRegex(self.throng(*words, "--quiet").stdout, lines)
+        self.assertRegex(self.throng(*words, "--json").stderr, lines)
+        self.assertEqual(self.throng(*words, "--quiet", "--out", "out").stdout, "")
+        self.assertRegex(self.read("out/log.txt"), lines)
+
+    def test_a_script_can_write_in_the_run_directory_from_its_start(self):
+        self.write("writer.bzz", 'io.fwrite(io.fopen("mine.txt", "w"), "early")\nfunction step() {}\n')
+        self.throng("run", "writer.bzz", "--agents", 1, "--steps", 1, "--out", "out")
+        self.assertEqual(self.read("out/mine.txt"), "early\n")
+
     def test_stop_when_is_reported(self):
         summary = self.summary("flock.yaml", "--set", "stop_when=step >= 7")
         self.assertEqual((summary["steps"], summary["status"]), (7, "stopped"))
@@ -111,8 +124,9 @@ class BadInput(ProgramTest):
     def test_bad_input_spares_the_run_that_force_would_replace(self):
         self.write("flock.yaml", FLOCK)
         self.throng("run", "flock.yaml", "--out", "out")
-        for flags in [], ["--allow-io"]:
-            self.refused("run", "flock.yaml", "--out", "out", "--force", "--set", "groups.birds.count=-1", *flags)
+        self.refused("run", "flock.yaml", "--out", "out", "--force", "--set", "groups.birds.count=-1")
+        self.write("broken.bzz", 'io.fopen("mine.txt", "w"\n')
+        self.refused("run", "broken.bzz", "--out", "out", "--force", says="broken.bzz:")
 
     def test_bad_usage(self):
         self.write("flock.yaml", FLOCK)

@@ -117,6 +117,20 @@ class Sweep(ProgramTest):
                          for row in self.rows("out/summary.csv")][2:], [("0", "1"), ("1", "0")])
         self.assertEqual(self.sweep("--vary", f"{COUNT}==1+1,-4,@x,5"), rows)
 
+    def test_scripts_can_vary_and_each_run_has_its_own_folder(self):
+        script = 'function init() {{ log("{0}")\n var f = io.fopen("mine.txt", "w")\n io.fwrite(f, "{0}")\n io.fclose(f) }}\n'
+        script += "function step() {{}}\n"
+        self.write("a.bzz", script.format("alpha"))
+        self.write("b.bzz", "# math.rng.setseed(1)\nmath.rng.setseed(4)\n" + script.format("beta"))
+        flags = "a.bzz", "--agents", 1, "--steps", 1, "--vary", "groups.robots.behaviors.script.file=a.bzz,b.bzz"
+        result = self.throng("sweep", *flags, "--seeds", 2, "--out", "out")
+        self.assertRegex(result.stderr, r"^warning: \S*b.bzz:2: the script sets its own random seed.*\n$")
+        for run, word in ("000002", "alpha"), ("000003", "beta"):
+            self.assertIn(word, self.read(f"out/runs/{run}/log.txt"))
+            self.assertIn(word, self.read(f"out/runs/{run}/mine.txt"))
+        self.write("b.bzz", script.format("gamma"))
+        self.refused("sweep", *flags, "--seeds", 2, "--out", "out", says="different sweep")
+
     def test_the_same_command_continues(self):
         flags = "--vary", f"{SIGHT}=3,6", "--seeds", 100, "--curve", ORDER, "--every", 10, "--steps", 100
         self.sweep(*flags, out="whole")
