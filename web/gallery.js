@@ -1,16 +1,37 @@
 /* The built-in examples, each with a picture of a short run of it. */
 
 /** @import {Gpu} from "./gpu.js" */
-/** @import {Preview} from "./types.js" */
+/** @import {Example, Preview} from "./types.js" */
 import {Camera} from "./camera.js";
 import {byId, formatNumber, make} from "./dom.js";
-import {DEFAULT_LOOKS, Picture} from "./picture.js";
+import {DEFAULT_LOOKS, linksSuit, Picture} from "./picture.js";
 
 const [WIDTH, HEIGHT] = [360, 240];
+const SHELVES = ["Flocks", "Robots", "Gathering", "Formations"];
+
+/**
+ * Fills the card: a flock that fills its world is cropped, and a small party is shown close.
+ * @param {Picture} picture
+ */
+function cameraFor(picture) {
+    const {scene} = picture, {center, size} = picture.box();
+    const camera = Object.assign(new Camera(), {width: WIDTH, height: HEIGHT, solid: scene.dimensions === 3, center});
+    camera.scale = camera.scaleFor(size);
+    if (camera.solid || !scene.size) return camera;
+    if (scene.edges === "wrap" || scene.medium_levels)
+        camera.scale = 1.01 * Math.max(WIDTH / size[0], HEIGHT / size[1]);
+    const points = [...picture.groups, ...picture.figures].flatMap(({to}) => [...to]);
+    const [low, high] = [Math.min, Math.max].map(pick => [0, 1].map(axis =>
+        points.filter((part, i) => i % 3 === axis && !Number.isNaN(part)).reduce((a, b) => pick(a, b), pick())));
+    const close = Math.min(0.8 * camera.scaleFor(high.map((part, axis) => part - low[axis])), 2.5 * camera.scale);
+    if (close > camera.scale && !scene.medium_levels)
+        Object.assign(camera, {scale: close, center: [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, 0]});
+    return camera;
+}
 
 export class Gallery {
-    /** @type {Map<string, {canvas: HTMLCanvasElement, facts: HTMLElement}>} */
-    #cards = new Map();
+    /** @type {Map<string, HTMLCanvasElement>} */
+    #canvases = new Map();
 
     /**
      * @param {Gpu} gpu
@@ -21,38 +42,35 @@ export class Gallery {
         this.choose = choose;
     }
 
-    /** @param {{name: string, description: string}[]} examples */
+    /** @param {Example[]} examples */
     open(examples) {
-        if (this.#cards.size) return;
-        byId("cards").append(...examples.map(({name, description}) => {
-            const canvas = make("canvas", {width: WIDTH, height: HEIGHT}), facts = make("small");
-            const words = description.split("`").map((part, i) => i % 2 ? make("code", {}, part) : part);
-            this.#cards.set(name, {canvas, facts});
-            return make("button", {className: "card", name, onclick: () => this.choose(name)},
-                canvas, make("h2", {}, name, facts), make("p", {}, ...words));
-        }));
+        if (this.#canvases.size) return;
+        examples.sort((a, b) => b.agents - a.agents || (a.name < b.name ? -1 : 1));
+        for (const shelf of SHELVES) {
+            const cards = examples.filter(example => example.shelf === shelf).map(example => this.#card(example));
+            if (cards.length) byId("cards").append(make("h2", {}, shelf), ...cards);
+        }
     }
 
     /** @param {Preview} preview */
     show({scene, frames}) {
-        const card = this.#cards.get(scene.title);
-        if (!card) return;
-        const last = frames[frames.length - 1];
-        const robots = scene.groups.some(group => group.radius > 0);
-        const looks = {...DEFAULT_LOOKS, size: robots ? 1 : 1.2, links: robots};
-        const picture = new Picture(this.gpu, scene, {...frames[0], bounds: last.bounds}, looks);
+        const canvas = this.#canvases.get(scene.title), {gpu} = this;
+        if (!canvas) return;
+        const looks = {...DEFAULT_LOOKS, links: linksSuit(scene)};
+        const picture = new Picture(gpu, scene, {...frames[0], bounds: frames[frames.length - 1].bounds}, looks);
         for (const frame of frames.slice(1)) picture.take(frame);
-        const camera = Object.assign(new Camera(), {width: WIDTH, height: HEIGHT, solid: scene.dimensions === 3});
-        const {center, size} = picture.box();
-        /* A flock that fills its world is cropped to fill the card. */
-        const fills = scene.edges === "wrap" && !camera.solid;
-        camera.center = center;
-        camera.scale = fills ? 1.01 * Math.max(WIDTH / size[0], HEIGHT / size[1]) : camera.scaleFor(size);
-        picture.draw(camera, Math.min(devicePixelRatio, 2), 1);
-        Object.assign(card.canvas, {width: this.gpu.canvas.width, height: this.gpu.canvas.height, className: "drawn"});
-        card.canvas.getContext("2d")?.drawImage(this.gpu.canvas, 0, 0);
-        const agents = last.groups.reduce((sum, group) => sum + group.total, 0);
-        const facts = [agents && `${formatNumber(agents)} agents`, camera.solid && "3-D"];
-        card.facts.textContent = facts.filter(Boolean).join(" · ");
+        picture.draw(cameraFor(picture), Math.min(devicePixelRatio, 2), 1);
+        Object.assign(canvas, {width: gpu.canvas.width, height: gpu.canvas.height, className: "drawn"});
+        canvas.getContext("2d")?.drawImage(gpu.canvas, 0, 0);
+    }
+
+    /** @param {Example} example */
+    #card({name, description, agents}) {
+        const canvas = make("canvas", {width: WIDTH, height: HEIGHT});
+        const words = description.split("`").map((part, i) => i % 2 ? make("code", {}, part) : part);
+        this.#canvases.set(name, canvas);
+        return make("button", {className: "card", name, onclick: () => this.choose(name)}, canvas,
+            make("h3", {}, name, make("small", {}, agents ? `${formatNumber(agents)} agents` : "")),
+            make("p", {}, ...words));
     }
 }

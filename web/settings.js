@@ -39,7 +39,7 @@ class Range {
         const limited = min !== null && max !== null && max - min <= Math.max(100 * reach, 360);
         this.low = limited ? min : Math.max(min ?? -Infinity, value < 0 ? -reach : 0);
         this.high = limited ? max : Math.min(max ?? Infinity, this.low < 0 ? reach : this.low + reach);
-        this.power = limited || this.low < 0 ? 1 : 2;
+        this.power = this.low < 0 ? 1 : !limited ? 2 : value - this.low < (this.high - this.low) / 16 ? 3 : 1;
         this.firstNotch = aboveMin && this.low === min ? NOTCHES / 100 : 0;
         this.whole = type === "integer";
     }
@@ -153,7 +153,8 @@ export class Settings {
             paths.push(path);
             sections.set(section, paths);
         }
-        byId("setting-list").append(...[...sections].map(([name, paths], i) => this.#section(name, paths, i === 0)));
+        byId("setting-list").append(...[...sections].map(([name, paths], i) =>
+            this.#section(name, paths, i === 0 || name === "medium")));
     }
 
     /**
@@ -172,25 +173,28 @@ export class Settings {
     }
 
     /**
-     * Settings that have no value wait behind a button.
+     * Settings that have no value, or no script to matter to, wait behind a button.
      * @param {HTMLElement} section
      * @param {Setting[]} settings
      */
     #fill(section, settings) {
+        const scripted = settings.some(({path}) => path.endsWith(".globals"));
+        const isSpare = (/** @type {Setting} */ {path, value}) =>
+            value === null || (!scripted && /^groups\.[^.]+\.(radio|sensors)\./.test(path));
         let title = make("h3");
         for (const setting of settings) {
             const {path, help, value} = setting, {heading, label} = placeOf(path);
             const control = controlFor(setting, text => this.change(path, text));
-            const className = value === null ? "row spare" : "row";
+            const className = isSpare(setting) ? "row spare" : "row";
             if (heading !== title.textContent) section.append(title = make("h3", {className: "spare"}, heading));
-            if (value !== null) title.className = "";
+            if (!isSpare(setting)) title.className = "";
             control.show(value ?? "");
             this.#controls.set(path, control);
             section.append(make("div", {className, title: `${path}\n${help}`},
                 make("span", {}, label), control.element));
         }
-        const spare = settings.filter(({value}) => value === null).length;
-        const more = make("button", {}, `Show ${spare} more, not set`);
+        const spare = settings.filter(isSpare).length;
+        const more = make("button", {}, `Show ${spare} more`);
         more.onclick = () => {
             section.classList.add("all");
             more.remove();

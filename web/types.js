@@ -151,11 +151,12 @@
  * @property {Float64Array} table rows of a step and the measures; infinite where one was not taken
  */
 
+/** @typedef {{name: string, description: string, shelf: string, agents: number}} Example */
 /** @typedef {{type: "preview", scene: Scene, frames: Frame[]}} Preview */
 
 /**
  * @typedef {Live | Replay | Frame | Status | Preview
- *     | {type: "gallery", examples: {name: string, description: string}[]}
+ *     | {type: "gallery", examples: Example[]}
  *     | {type: "settings", settings: Setting[]}
  *     | {type: "measures", first_row: number, table: Float64Array}
  *     | {type: "agent", id: number, state: string | null, log: string[]}

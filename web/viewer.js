@@ -8,6 +8,7 @@ import {Gallery} from "./gallery.js";
 import {Gestures} from "./gestures.js";
 import {showAgent, showLog, showRecordedAgent} from "./inspector.js";
 import {LivePlayer} from "./live.js";
+import {linksSuit} from "./picture.js";
 import {ReplayPlayer} from "./replay.js";
 import {Settings} from "./settings.js";
 import {Stage} from "./stage.js";
@@ -154,8 +155,7 @@ export class Viewer {
         if (again) return;
 
         const touchable = message.type === "live" && scene.dimensions === 2 && scene.groups.length > 0;
-        const robots = scene.groups.length > 0 && scene.groups.every(group => group.radius > 0);
-        inputById("links").checked = robots && !scene.medium_levels;
+        inputById("links").checked = linksSuit(scene);
         stage.restyle({links: inputById("links").checked});
         this.settings.clear();
         gestures.choose(touchable ? "touch" : "move");

@@ -9,18 +9,10 @@ enum {
     PATH_FRAMES = 60, /* frames from the whole run, which give a bare formation its paths */
 };
 
-/* Every example gets a quick picture, and then time to develop. */
-static const double PASS_SECONDS[] = {0.04, 1.5};
+/* Every example gets a picture after one slice of time. Those that needed more then get a second try. */
 static const double SLICE_SECONDS = 0.04;
+static const double MOST_SECONDS = 1.5;
 static const Lens LENS = {.agents = FEW_AGENTS, .cells = 512, .compact = true};
-
-json_t *gallery_describe(void) {
-    json_t *examples = json_array();
-    for (Example example = {0}; example_next(&example);)
-        json_array_append_new(examples, json_pack("{so so}", "name", packet_string(example.name), "description",
-                                                  packet_string(example.description)));
-    return json_pack("{ss so}", "type", "gallery", "examples", examples);
-}
 
 /* Whether the step has been reached, or never will be. */
 static bool advance(ThrongWorld *world, int64_t step, double deadline) {
@@ -65,38 +57,71 @@ static void end_example(Gallery *gallery) {
     gallery->seconds = 0;
 }
 
-static void begin_next_example(Gallery *gallery) {
-    if (!example_next(&gallery->example)) {
-        gallery->example = (Example){0};
-        gallery->complete = ++gallery->pass == COUNT_OF(PASS_SECONDS);
-        return;
-    }
+static bool begin_example(Gallery *gallery, Example example) {
     const ThrongOptions options = {sizeof options, .threads = 1};
-    const char *path = arena_printf(&gallery->arena, "builtin:%s", gallery->example.file->name);
+    const char *path = arena_printf(&gallery->arena, "builtin:%s", example.file->name);
     ThrongScenario *scenario = NULL;
     Error error;
+    gallery->example = example;
     if (!path || throng_scenario_load(path, &options, &scenario, &error) ||
         throng_world_create(scenario, &options, &gallery->world, &error) ||
         !inspect_scene(gallery->world, &gallery->arena, &gallery->scene, &error))
         end_example(gallery);
     throng_scenario_destroy(scenario);
+    return gallery->world;
 }
 
-void gallery_work(Gallery *gallery) {
-    if (!gallery->world) return begin_next_example(gallery);
+static const char *shelf_of(const SceneView *scene) {
+    if (scene->medium_levels) return "Gathering";
+    for (int f = 0; f < scene->figure_count; f++)
+        if (scene->figures[f].kind == FIGURE_FORMATION) return "Formations";
+    for (int g = 0; g < scene->group_count; g++)
+        if (scene->groups[g].radius > 0) return "Robots";
+    return "Flocks";
+}
+
+json_t *gallery_describe(Gallery *gallery) {
+    if (!gallery->list) {
+        gallery->list = json_array();
+        for (Example example = {0}; example_next(&example); end_example(gallery)) {
+            const bool begun = begin_example(gallery, example);
+            const json_int_t agents = begun ? (json_int_t)inspect_run(gallery->world).agents : 0;
+            json_array_append_new(gallery->list,
+                                  json_pack("{ss so ss sI}", "name", example.name, "description",
+                                            packet_string(example.description), "shelf",
+                                            begun ? shelf_of(&gallery->scene) : "Flocks", "agents", agents));
+        }
+        gallery->waiting = json_copy(gallery->list);
+    }
+    return json_pack("{ss sO}", "type", "gallery", "examples", gallery->list);
+}
+
+bool gallery_work(Gallery *gallery) {
+    json_t *entry = json_array_get(gallery->waiting, gallery->next);
+    if (!entry) return false;
+    if (!gallery->world && !begin_example(gallery, example_find(json_string_value(json_object_get(entry, "name"))))) {
+        gallery->next++;
+        return true;
+    }
+    const bool is_first_try = gallery->next < json_array_size(gallery->list);
     const double started = console_clock();
     const bool arrived = advance(gallery->world, best_step(gallery), started + SLICE_SECONDS);
     gallery->seconds += console_clock() - started;
-    if (!arrived && gallery->seconds < PASS_SECONDS[gallery->pass]) return;
+    if (!arrived && !is_first_try && gallery->seconds < MOST_SECONDS) return true;
+    if (!arrived && is_first_try) json_array_append(gallery->waiting, entry);
+    gallery->next++;
     Text packet = {0};
     if (RESERVE(NULL, gallery->previews, gallery->capacity, gallery->count + 1) &&
         packet_finish(&packet, describe_preview(&packet, gallery)))
         gallery->previews[gallery->count++] = packet;
     end_example(gallery);
+    return true;
 }
 
 void gallery_free(Gallery *gallery) {
     end_example(gallery);
     for (size_t i = 0; i < gallery->count; i++) text_free(&gallery->previews[i]);
     memory_free(NULL, gallery->previews);
+    json_decref(gallery->list);
+    json_decref(gallery->waiting);
 }

@@ -9,19 +9,21 @@
 typedef struct Gallery {
     Text *previews; /* finished packets; a later one of an example replaces an earlier */
     size_t count, capacity;
-    bool complete;
+    json_t *list;
+    json_t *waiting; /* entries of the list, in the order of their runs */
+    size_t next;
 
-    int pass;
-    Example example;    /* the one that is being run, or was last */
+    Example example;    /* the one that is being run */
     ThrongWorld *world; /* NULL between examples */
     Arena arena;
     SceneView scene;
     double seconds; /* spent on it */
 } Gallery;
 
-json_t *gallery_describe(void);
+json_t *gallery_describe(Gallery *gallery);
 
-/* Goes on with the previews for a moment. An example that fails has none, and says why when it is opened. */
-void gallery_work(Gallery *gallery);
+/* Goes on with the previews for a moment; false if there was nothing to do. An example that fails has none, and says
+ * why when it is opened. */
+bool gallery_work(Gallery *gallery);
 
 void gallery_free(Gallery *gallery);

@@ -66,7 +66,7 @@ bool live_open(Live *live, const char *name, Error *error) {
     live->stop_at_end = flag_given(call, "--steps");
     for (int i = 0; i < run->scene.figure_count; i++)
         live->stop_at_end |= run->scene.figures[i].kind == FIGURE_FORMATION;
-    live->speed = flag_number(call, "--speed", planned < 300 ? 30 : 60);
+    live->speed = flag_number(call, "--speed", planned < 300 || run->scene.medium_levels ? 30 : 60);
     if (live->speed == 0) live->speed = INFINITY;
     live->playing = !flag_given(call, "--paused");
     live->ended = false;
@@ -154,8 +154,7 @@ static double take_turn(Live *live) {
         if (now >= live->watching.due) watch_files(live, now);
         if (watched) read_gauges(live, now);
         if (watched && now >= live->listing.due) list_settings(live, console_clock());
-    } else if (!live->gallery.complete) {
-        gallery_work(&live->gallery);
+    } else if (gallery_work(&live->gallery)) {
         wake = now;
     }
     now = console_clock();

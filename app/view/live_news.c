@@ -163,7 +163,7 @@ static bool take_news(Live *live, int page, News news) {
 
 static void update_gallery(Live *live, int page) {
     Audience *audience = &live->pages[page];
-    if (take_news(live, page, NEWS_RUN)) server_send(live->server, page, NULL, gallery_describe());
+    if (take_news(live, page, NEWS_RUN)) server_send(live->server, page, NULL, gallery_describe(&live->gallery));
     while (server_is_idle(live->server, page) && audience->previews < live->gallery.count)
         server_send_copy(live->server, page, &live->gallery.previews[audience->previews++]);
 }

@@ -1,6 +1,7 @@
 """`throng view` without a browser: who is let in, what is sent, and what commands do to a run."""
 
 import array
+import base64
 import http.client
 import json
 import math
@@ -8,6 +9,7 @@ import signal
 import socket
 import struct
 import unittest
+import zlib
 from urllib.parse import urlsplit
 
 import websocket
@@ -216,6 +218,41 @@ class Watching(ViewTest):
         self.assertLess(len(sent), 2 * len(inside))
         for agent, point in inside.items():
             self.assertLess(math.dist(sent[agent], point), 0.01)
+
+    def test_the_gallery_previews_and_opens_examples(self):
+        self.view("--paused")
+        page = self.connect()
+        shelves = {example["name"]: example["shelf"] for example in page.next("gallery")["examples"]}
+        self.assertEqual([shelves[name] for name in ["vicsek", "gathering", "rescaling"]],
+                         ["Flocks", "Gathering", "Formations"])
+        preview = page.next("preview")
+        self.assertIn(preview["scene"]["title"], shelves)
+        self.assertGreater(preview["frames"][-1]["step"], 0)
+        page.send("open", name="gathering")
+        page.send("excite", at=[3, 4])
+        page.step(0, 2)
+        page.send("excite", at=[3, 4])
+        seen = page.step(2, 9)["digest"]
+        page.send("save")
+        self.assertEqual(self.summary(self.write("saved.yaml", page.next("scenario")["yaml"]))["digest"], seen)
+        self.assertNotEqual(self.summary("gathering", "--steps", 9)["digest"], seen)
+        page.send("gallery")
+        page.next("gallery")
+
+    def test_an_html_replay_holds_the_frames_that_were_asked_for(self):
+        self.write("flock.yaml", FLOCK)
+        self.refused("render", "flock.yaml", "-o", "out.html", "--trails", says="--trails")
+        self.refused("render", "flock.yaml", "-o", "out.html", "--from", 21, says="--from")
+        self.throng("render", "flock.yaml", "-o", "out.html", "--from", 4, "--every", 7, "--step", 19)
+        lines = self.read("out.html").split('type="text/plain">')[1].split("</script>")[0].split()
+        *frames, replay = [unpack(zlib.decompress(base64.b64decode(line))) for line in lines]
+        self.assertEqual([frame["step"] for frame in frames], [4, 11, 18, 19])
+        self.assertEqual(list(replay["steps"]), [4, 11, 18, 19])
+        measures = self.summary("flock.yaml", "--steps", 19, "--out", "run")["measures"]
+        self.assertEqual(list(replay["table"][-3:]), [19, *measures.values()])
+        rows = parse_csv(self.throng("export", "run", "--step", "last").stdout)
+        for row, point in zip(rows, points(frames[-1]["groups"][0]), strict=True):
+            self.assertLess(math.dist(point, (float(row["x"]), float(row["y"]))), 1e-3)
 
     def test_a_replay_gives_any_frame(self):
         self.summary(self.write("flock.yaml", FLOCK), "--out", "run", "--set", "record={frames: 5, measures: 10}")
