@@ -150,7 +150,7 @@ static void end_component(const Builder *builder, int component, double weight, 
         end_equation(builder->out, weight * plan->scale_stiffness, builder->even_scale_weight, goal);
 }
 
-static void add_link(const Builder *builder, const Link *link, bool hard) {
+static void add_link(const Builder *builder, const PlanLink *link, bool hard) {
     const Layout *layout = builder->layout;
     for (int n = 0; n < end_tie_count(layout->plan, &link->ends[0]); n++) {
         int first = end_components(layout, &link->ends[0], n), second = end_components(layout, &link->ends[1], n);
@@ -234,7 +234,7 @@ void equations_of_plan(const Layout *layout, const bool *lost_points, const Memo
     Builder to_soft = {layout, soft, typical_squared_size(layout)}, to_hard = {layout, hard, 1};
     if (!layout->rigid) add_teams(&to_soft);
     for (int i = 0; i < plan->link_count; i++) {
-        const Link *link = &plan->links[i];
+        const PlanLink *link = &plan->links[i];
         bool is_hard = layout->rigid && link->system != 0;
         if (link->weight > 0) add_link(is_hard ? &to_hard : &to_soft, link, is_hard);
     }

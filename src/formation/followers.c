@@ -134,7 +134,7 @@ bool followers_take_slots(Formation *formation, Error *error) {
 
 void follower_offset(const Follower *follower, size_t agent, int slot, double offset[3]) {
     const Box *box = &follower->group->stage->space.box;
-    offset[2] = 0;
+    offset[0] = offset[1] = offset[2] = 0;
     FOR_AXES (axis, box->dimensions) {
         offset[axis] = follower->formation->positions[slot][axis] - follower->group->position[axis][agent];
         if (box->edges == EDGES_WRAP) offset[axis] = remainder(offset[axis], box->size[axis]);

@@ -166,7 +166,7 @@ static bool check_link_end(const Plan *plan, int system, End *end, Error *error)
     return false;
 }
 
-static bool check_link(const Plan *plan, Link *link, Error *error) {
+static bool check_link(const Plan *plan, PlanLink *link, Error *error) {
     End *a = &link->ends[0], *b = &link->ends[1];
     if (!check_link_end(plan, link->system, a, error) || !check_link_end(plan, link->system, b, error)) return false;
     if (a->part == b->part)

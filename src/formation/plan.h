@@ -53,12 +53,12 @@ typedef struct End {
     int part; /* filled in by plan_check */
 } End;
 
-typedef struct Link {
+typedef struct PlanLink {
     Location at;
     int system; /* that lists it */
     End ends[2];
     double weight;
-} Link;
+} PlanLink;
 
 typedef struct Pin {
     End end;
@@ -76,7 +76,7 @@ typedef struct Plan {
     double scale_stiffness;
     int delay;       /* of diffusion's messages, in rounds */
     PlanPart *parts; /* depth first, from the root system, which has no name */
-    Link *links;
+    PlanLink *links;
     Pin *pins;
     int part_count, link_count, pin_count;
     int point_count; /* of all targets */

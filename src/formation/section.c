@@ -46,8 +46,8 @@ static bool read_links(const Reading *reading, const Parts *links, int system) {
     for (int i = 0; i < links->count; i++) {
         const Parts *ends = &((const LinkSettings *)links->items[i].config)->ends;
         reading->section->links[reading->plan->link_count] = &links->items[i];
-        Link *link = &reading->plan->links[reading->plan->link_count++];
-        *link = (Link){links->items[i].node->at, system};
+        PlanLink *link = &reading->plan->links[reading->plan->link_count++];
+        *link = (PlanLink){links->items[i].node->at, system};
         if (ends->count != 2) return fail_at(reading->error, link->at, "a link has two ends, not %d", ends->count);
         if (!read_end(reading, &ends->items[0], &link->ends[0]) || !read_end(reading, &ends->items[1], &link->ends[1]))
             return false;
@@ -122,7 +122,7 @@ bool section_read(Section *section, const Part *formation, Stage *stage, Error *
     Arena *arena = &stage->arena;
     int *first_points = ARENA_NEW(arena, int, stage->target_count);
     if (!first_points || !(plan->parts = ARENA_NEW(arena, PlanPart, parts)) ||
-        !(plan->links = ARENA_NEW(arena, Link, links)) || !(plan->pins = ARENA_NEW(arena, Pin, plan->pin_count)) ||
+        !(plan->links = ARENA_NEW(arena, PlanLink, links)) || !(plan->pins = ARENA_NEW(arena, Pin, plan->pin_count)) ||
         !(section->parts = ARENA_NEW(arena, const Part *, parts)) ||
         !(section->links = ARENA_NEW(arena, const Part *, links)) ||
         !(section->targets = ARENA_NEW(arena, const Target *, stage->target_count)))

@@ -52,6 +52,7 @@ typedef enum Record {
     RECORD_BACKLOG,
     RECORD_MEDIUM,
     RECORD_WAVE,
+    RECORD_SLOT,
     RECORD_COUNT,
 } Record;
 

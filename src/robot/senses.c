@@ -1,5 +1,6 @@
 /* Sensors' readings as Buzz tables, each built only if the script reads it. */
 #include "base/maths.h"
+#include "formation/followers.h"
 #include "medium/medium.h"
 #include "robot/readings.h"
 #include "robot/script.h"
@@ -18,6 +19,7 @@ static const char *const record_keys[RECORD_COUNT] = {
     [RECORD_COLOR] = "blue green red",
     [RECORD_NEIGHBOR] = "azimuth distance elevation group offset velocity",
     [RECORD_BACKLOG] = "broadcast swarm total vstig",
+    [RECORD_SLOT] = "azimuth distance index position velocity",
     [RECORD_MEDIUM] = "state waves",
     [RECORD_WAVE] = "angle distance",
 };
@@ -155,6 +157,25 @@ static NATIVE(emit_to_medium) {
 static NATIVE(own_velocity) { return vector_of(vm, own_group(vm)->velocity, seat_of(vm)->agent); }
 static NATIVE(group_name) { return name_of(vm, own_group(vm)); }
 
+static BuzzValue narrowed(BuzzVm *vm, const double vector[3]) {
+    return triple(vm, RECORD_VECTOR, (float[]){(float)vector[0], (float)vector[1], (float)vector[2]});
+}
+
+static NATIVE(own_slot) {
+    size_t agent = seat_of(vm)->agent;
+    const Follower *follower = group_follower(own_group(vm));
+    int slot = follower ? follower_slot(follower, agent) : -1;
+    if (slot < 0) return BUZZ_NIL;
+    double offset[3];
+    follower_offset(follower, agent, slot, offset);
+    double azimuth = remainder(maths_atan2(offset[1], offset[0]) - group_heading(own_group(vm), agent), 2 * PI);
+    double distance = sqrt(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2]);
+    return RECORD(vm, RECORD_SLOT, buzz_float((float)azimuth), buzz_float((float)(100 * distance)),
+                  buzz_integer(slot - follower->part->first_agent + 1),
+                  narrowed(vm, follower->formation->positions[slot]),
+                  narrowed(vm, follower->formation->velocities[slot]));
+}
+
 static NATIVE(message_queue) {
     const Pilot *pilot = seat_of(vm)->pilot;
     if (!pilot->has_sent) return BUZZ_NIL;
@@ -186,6 +207,7 @@ const BuzzNative sensor_natives[] = {
     [SENSOR_BATTERY] = {"battery", "", battery, SENSOR},
     [SENSOR_BLOBS] = {"blobs", "", blobs, SENSOR},
     [SENSOR_COUNT] = {"velocity", "", own_velocity, SENSOR | BUZZ_YIELDS},
+    {"slot", "", own_slot, SENSOR | BUZZ_YIELDS},
     {"group", "", group_name, BUZZ_LAZY | BUZZ_YIELDS},
     {"medium.sense", "", sense_medium, BUZZ_YIELDS},
     {"medium.emit", "", emit_to_medium, BUZZ_YIELDS},

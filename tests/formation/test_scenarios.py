@@ -213,6 +213,21 @@ class Runs(FormationTest):
                                      "measures=[g.tracking_error]")
             self.assertLess(measures["g.tracking_error"], error)
 
+    def test_a_script_reads_its_slot_and_drives_there(self):
+        self.write("fly.bzz", """
+            function init() { if (slot) log(slot.index, " ", slot.position.x, " ", slot.velocity.x) else log("spare") }
+            function step() {
+              if (slot) goto(slot.distance * math.cos(slot.azimuth), slot.distance * math.sin(slot.azimuth))
+            }""")
+        text = RING.replace("2 * t", "'min(t, 4) / 4'") + """groups:
+          bots:
+            body: foot-bot
+            start: {positions: [[2, 0], [0, 3], [-2, 1], [0, -1], [5, 5]]}
+            behaviors: {follow: 0, script: {file: fly.bzz}}"""
+        self.assertLess(self.measures(text, "--steps", 500)["bots.tracking_error"], 0.01)
+        lines = self.throng("run", "f.yaml", "--steps", 0, "--quiet").stdout.splitlines()
+        self.assertEqual([lines[2], lines[4]], ["[0] 2: 3 -1 0.25", "[0] 4: spare"])
+
     def test_slots_are_followed_round_a_torus(self):
         near(self.measures(FLOWN + "world: {size: [8, 8], edges: wrap}")["drones.tracking_error"], 0, 1e-4)
 
