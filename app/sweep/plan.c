@@ -80,6 +80,8 @@ static bool read_varied(Axis *axis, const char *word, Arena *arena, Error *error
 static bool read_cell(const Csv *csv, int column, Arena *arena, const char **value, Error *error) {
     const char *text = csv_text(csv, column), *digits = text + (strncmp(text, "\u2212", 3) ? 0 : 3);
     if (!*text) return fail_at(error, csv_at(csv, column), "this point has no value for `%s`", csv_name(csv, column));
+    if (text[0] == '(' && !text[strspn(text, "()0123456789.,")])
+        return fail_at(error, csv_at(csv, column), "`%s` could be a negative number; write its sign instead", text);
     double number;
     bool respell =
         !number_parse(text, &number) && !digits[strspn(digits, "0123456789+-.,eE")] && strpbrk(digits, "0123456789");

@@ -77,7 +77,7 @@ static bool read_row(Csv *csv, CsvRow *row, Error *error) {
 static bool holds_only_names(const CsvRow *row) {
     for (int column = 0; column < row->count; column++) {
         const char *name = cell_text(row, column);
-        if (name[0] < 'a' || name[0] > 'z' || strpbrk(name, " ,;\t|")) return false;
+        if (name[0] < 'a' || name[0] > 'z' || strpbrk(name, " ,;\t|=")) return false;
     }
     return row->count;
 }

@@ -82,7 +82,12 @@ void throng_scenario_destroy(ThrongScenario *scenario) {
 
 Node *scenario_read_value(Arena *arena, const char *path, const char *yaml, Error *error) {
     const char *label = arena_printf(arena, "%s=%.100s", path, yaml);
-    return label ? yaml_read(arena, yaml, label, false, error) : (fail_no_memory(error), NULL);
+    if (label && yaml[0] != '#') return yaml_read(arena, yaml, label, false, error);
+    /* As YAML, a colour such as #ff0000 would be a comment, and leave the setting at its default. */
+    Node *text = label ? node_scalar(arena, yaml, (Location){.file = label}) : NULL;
+    if (!text) return fail_no_memory(error), NULL;
+    text->quoted = true;
+    return text;
 }
 
 ThrongStatus throng_scenario_set(ThrongScenario *scenario, const char *path, const char *value, ThrongError *error) {

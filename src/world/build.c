@@ -195,7 +195,7 @@ ThrongStatus throng_world_create(const ThrongScenario *scenario, const ThrongOpt
                                  ThrongError *error) {
     WITH_ERROR(error);
     *world = world_build(scenario, options, error);
-    if (*world && world_populate(*world, error)) return THRONG_OK;
+    if (*world && world_populate(*world, error) && split_settle(&(*world)->stage, error)) return THRONG_OK;
     throng_world_destroy(*world);
     *world = NULL;
     return error->status;

@@ -144,7 +144,7 @@ static int find_column(const Group *group, const char *name) {
     return c;
 }
 
-/* Each process takes an even share of each slab's agents; the first step sends them where they belong. A column that
+/* Each process takes an even share of each slab's agents; they go where they belong afterwards. A column that
  * was not saved, because a later release added it, is zero as for a new agent. */
 static bool restore_group(const Restoring *restoring, Group *group, ByteReader *in) {
     if (strcmp(get_string(in), group->name) != 0) return misfit(restoring, "groups");
@@ -214,7 +214,7 @@ static bool restore(ThrongWorld *world, Snapshot snapshot, Error *error) {
     else if (restoring.digest != throng_world_digest(world))
         warn_at(&stage->log, restoring.at,
                 "another build wrote this: its digest differs, so the run may differ from an unbroken one");
-    return world_update_progress(world, error);
+    return split_settle(stage, error) && world_update_progress(world, error);
 }
 
 bool inspect_restore(const ThrongScenario *scenario, const ThrongOptions *options, Snapshot snapshot,

@@ -49,6 +49,13 @@ bool split_gather(Stage *stage, Error *error) {
     return true;
 }
 
+bool split_settle(Stage *stage, Error *error) {
+    if (!split_gather(stage, error)) return false;
+    FOR_GROUPS (group, stage)
+        if (group->needs_sorting) halo_drop(group, group->position);
+    return true;
+}
+
 void split_drop(Stage *stage) {
     FOR_GROUPS (group, stage)
         if (group->needs_sorting) halo_drop(group, group->next_position);

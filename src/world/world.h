@@ -85,6 +85,9 @@ bool split_check(const ThrongWorld *world, Error *error);
 /* After agents have come or gone. */
 void split_count_agents(ThrongWorld *world);
 
+/* Once placed or restored, agents go to their slabs. */
+bool split_settle(Stage *stage, Error *error);
+
 /* Before sensing, groups get their halos; after moving they lose them. */
 bool split_gather(Stage *stage, Error *error);
 void split_drop(Stage *stage);

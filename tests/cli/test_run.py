@@ -37,6 +37,17 @@ class Run(ProgramTest):
         self.assertEqual(flags["digest"], self.summary("edited.yaml")["digest"])
         self.assertNotEqual(flags["digest"], self.summary("flock.yaml", "--steps", 10)["digest"])
 
+    def test_a_value_that_starts_with_a_hash_is_no_comment(self):
+        self.assertIn(
+            "#ff8000",
+            self.throng(
+                "check",
+                "flock",
+                "--print",
+                "--set",
+                "groups.birds.look.color=#ff8000").stdout)
+        self.refused("check", "flock", "--set", "dt=#DIV/0!", says="#DIV/0!")
+
     def test_agents_keeps_the_density(self):
         self.write("large.yaml", FLOCK.replace("[40, 30]", "[80, 60]").replace("count: 30", "count: 120"))
         self.assertEqual(self.summary("flock.yaml", "--agents", 120)["digest"], self.summary("large.yaml")["digest"])
@@ -48,7 +59,9 @@ class Run(ProgramTest):
         self.refused("run", "flock.yaml", "--out", "out", env={"THRONG_SIMD": absent}, says=absent)
 
     def test_where_scripts_lines_go(self):
-        self.write("hello.bzz", 'function init() { log("hello") }\nfunction step() {}\nfunction destroy() { log("bye") }\n')
+        self.write(
+            "hello.bzz",
+            'function init() { log("hello") }\nfunction step() {}\nfunction destroy() { log("bye") }\n')
         words, lines = ("run", "hello.bzz", "--agents", 1, "--steps", 2), r"^\[0\] 0: hello\n\[2\] 0: bye\n$"
         self.assertRegex(self.throng(*words, "--quiet").stdout, lines)
         self.assertRegex(self.throng(*words, "--json").stderr, lines)

@@ -118,8 +118,8 @@ class Sweep(ProgramTest):
         self.assertEqual(self.sweep("--vary", f"{COUNT}==1+1,-4,@x,5"), rows)
 
     def test_scripts_can_vary_and_each_run_has_its_own_folder(self):
-        script = 'function init() {{ log("{0}")\n var f = io.fopen("mine.txt", "w")\n io.fwrite(f, "{0}")\n io.fclose(f) }}\n'
-        script += "function step() {{}}\n"
+        script = 'function init() {{ log("{0}")\n var f = io.fopen("mine.txt", "w")\n'
+        script += ' io.fwrite(f, "{0}")\n io.fclose(f) }}\nfunction step() {{}}\n'
         self.write("a.bzz", script.format("alpha"))
         self.write("b.bzz", "# math.rng.setseed(1)\nmath.rng.setseed(4)\n" + script.format("beta"))
         flags = "a.bzz", "--agents", 1, "--steps", 1, "--vary", "groups.robots.behaviors.script.file=a.bzz,b.bzz"
@@ -188,6 +188,7 @@ class Sweep(ProgramTest):
 
     def test_bad_plans_write_nothing(self):
         self.write("short.csv", f"{SIGHT},{COUNT}\n1,2\n3\n")
+        self.write("brackets.csv", f"{COHESION}\n(0.25)\n")
         for flags, says in {
             "--vary groups.birds.sihgt=1,2": "sight",
             f"--vary {SIGHT}": "PATH=A,B,C",
@@ -202,6 +203,7 @@ class Sweep(ProgramTest):
             "--window 9:3": "FROM:TO",
             "--curve birds.order": ORDER,
             "--points short.csv": "short.csv:3",
+            "--points brackets.csv": "negative",
         }.items():
             with self.subTest(flags):
                 self.refused("sweep", "flock.yaml", *flags.split(), "--out", "out", says=says)
