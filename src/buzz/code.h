@@ -81,7 +81,8 @@ enum { MAX_CHECKED_PARAMETERS = 12 };
 
 /* A function of the script, or a native one. */
 typedef struct Function {
-    BuzzFunction *call;     /* NULL for the script's */
+    BuzzFunction *call; /* NULL for the script's */
+    float (*on_float)(float);
     uint32_t entry, length; /* in the program's code */
     uint16_t parameter_count, frame_size, capture_count;
     bool uses_self;

@@ -264,7 +264,7 @@ Value buzz_fail_operands(BuzzVm *vm, Value left, Value right, bool needs_integer
 }
 
 static const char *accepted_phrase(unsigned accepted) {
-    if (accepted >> BUZZ_FLOAT & 1) return accepted >> BUZZ_STRING & 1 ? "a number or a string" : "a number";
+    if (accepted >> BUZZ_FLOAT & 1) return "a number";
     return buzz_type_phrase((Value)__builtin_ctz(accepted));
 }
 

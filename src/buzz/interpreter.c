@@ -95,6 +95,20 @@ static inline bool is_plain_store(Value table, Value value) {
     return buzz_is_number(value) ? age != AGE_FROZEN : age == AGE_YOUNG && value && !is_closure(value);
 }
 
+/* Floats go straight between memory and the vector registers, which is a few cycles less than by way of an integer. */
+enum { TYPE_HALF = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__, NUMBER_HALF = !TYPE_HALF };
+typedef uint32_t __attribute__((may_alias)) Half;
+typedef float __attribute__((may_alias)) FloatHalf;
+typedef float __attribute__((vector_size(8), may_alias)) Halves;
+
+static inline bool holds_float(const Value *slot) { return ((const Half *)slot)[TYPE_HALF] == BUZZ_FLOAT; }
+static inline float float_in(const Value *slot) { return ((const FloatHalf *)slot)[NUMBER_HALF]; }
+
+static inline void store_float(Value *slot, float number) {
+    const float type = buzz_as_float((Value)BUZZ_FLOAT << 32);
+    *(Halves *)slot = TYPE_HALF ? (Halves){number, type} : (Halves){type, number};
+}
+
 static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
 
 // clang-format off
@@ -116,12 +130,20 @@ static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])
     name: x = base[pc->b], y = base[pc->second]; __VA_ARGS__;                                                          \
     name##_K: x = base[pc->b], y = pc->constant; __VA_ARGS__;
 
-#define ARITHMETIC(name, operator, on_integers, is_safe)                                                               \
-    BINARY(name, c,                                                                                                    \
-        if (BOTH_INTEGERS) { if (likely(is_safe)) RESULT(buzz_integer(on_integers(X_INTEGER, Y_INTEGER))); }           \
-        else if (likely(BOTH_FLOATS)) RESULT(buzz_float(buzz_as_float(x) operator buzz_as_float(y)));                  \
-        else if (BOTH_NUMBERS) RESULT(buzz_float(buzz_to_float(x) operator buzz_to_float(y)));                         \
-        CHECKED(buzz_operate(vm, OP_##name, x, y)))
+#define ARITHMETIC_ON(name, operator, on_integers, is_safe, right)                                                      \
+    slot = &base[pc->b];                                                                                               \
+    if (likely(holds_float(slot) && holds_float(right))) {                                                             \
+        store_float(&base[pc->a], float_in(slot) operator float_in(right));                                            \
+        NEXT();                                                                                                        \
+    }                                                                                                                  \
+    x = *slot, y = *(right);                                                                                           \
+    if (likely(BOTH_INTEGERS && (is_safe))) RESULT(buzz_integer(on_integers(X_INTEGER, Y_INTEGER)));                   \
+    if (BOTH_NUMBERS && !BOTH_INTEGERS) RESULT(buzz_float(buzz_to_float(x) operator buzz_to_float(y)));                \
+    CHECKED(buzz_operate(vm, OP_##name, x, y));
+
+#define ARITHMETIC(name, ...)                                                                                          \
+    name: ARITHMETIC_ON(name, __VA_ARGS__, &base[pc->c])                                                               \
+    name##_K: ARITHMETIC_ON(name, __VA_ARGS__, &pc->constant)
 
 #define ON_INTEGERS(name, is_safe, result)                                                                             \
     BINARY(name, c,                                                                                                    \
@@ -225,7 +247,9 @@ NEW_CLOSURE: {
     ON_INTEGERS(BIT_AND, true, X_INTEGER & Y_INTEGER)
     ON_INTEGERS(BIT_OR, true, X_INTEGER | Y_INTEGER)
     BINARY(POWER, c,
-        if (buzz_is_number(x) && buzz_is_integer(y)) RESULT(buzz_float(float_power(buzz_to_float(x), (float)Y_INTEGER)));
+        if (buzz_is_float(x) && y == buzz_integer(2)) RESULT(buzz_float(buzz_as_float(x) * buzz_as_float(x)));
+        if (buzz_is_number(x) && buzz_is_integer(y) && (uint32_t)Y_INTEGER <= 64)
+            RESULT(buzz_float(whole_power(buzz_to_float(x), Y_INTEGER)));
         CHECKED(buzz_operate(vm, OP_POWER, x, y)))
     BINARY(AND, c, RESULT(buzz_integer(buzz_is_true(x) & buzz_is_true(y))))
     BINARY(OR, c, RESULT(buzz_integer(buzz_is_true(x) | buzz_is_true(y))))
@@ -261,6 +285,10 @@ CALL: {
     x = arguments[-1];
     if (unlikely(!is_closure(x)) && (x = arguments[-1] = stand_in(vm, x)) == BUZZ_FAILED) return BUZZ_FAILED;
     const Function *function = as_closure(x)->function;
+    if (function->on_float && pc->c == 1 && holds_float(arguments)) {
+        store_float(&base[pc->a], function->on_float(float_in(arguments)));
+        NEXT();
+    }
     if (function->call) {
         if (unlikely((x = call_native(vm, function, arguments, pc->c)) == BUZZ_FAILED)) return BUZZ_FAILED;
         base[pc->a] = x;

@@ -18,6 +18,9 @@ static NATIVE(to_whole) {
     return buzz_integer(float_to_integer(variant == FLOOR ? floorf(x) : variant == CEIL ? ceilf(x) : roundf(x)));
 }
 
+static float float_sqrt(float x) { return sqrtf(x); }
+static float float_abs(float x) { return fabsf(x); }
+
 static NATIVE(square_root) { return buzz_float(sqrtf(buzz_to_float(arguments[0]))); }
 static NATIVE(sine) { return buzz_float(float_sin(buzz_to_float(arguments[0]))); }
 static NATIVE(cosine) { return buzz_float(float_cos(buzz_to_float(arguments[0]))); }
@@ -51,13 +54,13 @@ static NATIVE(extreme) {
 }
 
 const BuzzNative buzz_math_natives[] = {
-    {"math.abs", "n", absolute, BUZZ_PURE},
+    {"math.abs", "n", absolute, BUZZ_PURE, .on_float = float_abs},
     {"math.floor", "n", to_whole, BUZZ_PURE, FLOOR},
     {"math.ceil", "n", to_whole, BUZZ_PURE, CEIL},
     {"math.round", "n", to_whole, BUZZ_PURE, ROUND},
-    {"math.sqrt", "n", square_root, BUZZ_PURE},
-    {"math.sin", "n", sine, BUZZ_PURE},
-    {"math.cos", "n", cosine, BUZZ_PURE},
+    {"math.sqrt", "n", square_root, BUZZ_PURE, .on_float = float_sqrt},
+    {"math.sin", "n", sine, BUZZ_PURE, .on_float = float_sin},
+    {"math.cos", "n", cosine, BUZZ_PURE, .on_float = float_cos},
     {"math.exp", "n", elementary, BUZZ_PURE, EXP},
     {"math.log", "n", elementary, BUZZ_PURE, LOG},
     {"math.log2", "n", elementary, BUZZ_PURE, LOG2},

@@ -45,9 +45,13 @@ static Value entry_table(BuzzVm *vm, Entry entry) {
     return buzz_record(vm, vm->program->shapes[SHAPE_ENTRY], fields);
 }
 
+/* Nil is a key here, though not in a table: there it goes by a string that no script can spell. */
+static Value table_key(const BuzzVm *vm, Value key) { return key ? key : vm->program->letters[0]; }
+static Value script_key(const BuzzVm *vm, Value key) { return key == vm->program->letters[0] ? BUZZ_NIL : key; }
+
 static Entry find_entry(const BuzzVm *vm, int id, Value key) {
     Value entries = store_field(vm, id, STORE_ENTRIES);
-    return read_entry(vm, entries ? buzz_table_get(as_table(entries), key) : BUZZ_NIL);
+    return read_entry(vm, entries ? buzz_table_get(as_table(entries), table_key(vm, key)) : BUZZ_NIL);
 }
 
 static bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry entry, int hops) {
@@ -66,7 +70,7 @@ static bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry en
 static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry) {
     int32_t change = (entry.data != BUZZ_NIL) - (find_entry(vm, id, key).data != BUZZ_NIL);
     Value size = buzz_integer(buzz_as_integer(store_field(vm, id, STORE_SIZE)) + change);
-    return buzz_put(vm, store_field(vm, id, STORE_ENTRIES), key, entry_table(vm, entry)) &&
+    return buzz_put(vm, store_field(vm, id, STORE_ENTRIES), table_key(vm, key), entry_table(vm, entry)) &&
            (!change || buzz_put(vm, find_store(vm, id), field_key(vm, SHAPE_STORE, STORE_SIZE), size));
 }
 
@@ -87,8 +91,9 @@ static int store_id(BuzzVm *vm, const Value *arguments, bool takes_key) {
     if (id < 0) return -1;
     if (!find_store(vm, id))
         buzz_fail(vm, "stigmergy %d has not been created", id);
-    else if (takes_key && !is_key(arguments[0]))
-        buzz_fail(vm, "a key cannot be NaN");
+    else if (takes_key && !is_key(table_key(vm, arguments[0])))
+        buzz_fail(vm, "a key must be a number or a string, not %s",
+                  buzz_is_float(arguments[0]) ? "NaN" : buzz_type_phrase(arguments[0]));
     else
         return id;
     return -1;
@@ -132,7 +137,7 @@ static NATIVE(walk_entries) {
     while (walk_next(&walk)) {
         Entry entry = read_entry(vm, walk.value);
         if (!entry.data) continue;
-        Value passed[] = {walk.key, entry.data, buzz_integer(entry.robot), *result};
+        Value passed[] = {script_key(vm, walk.key), entry.data, buzz_integer(entry.robot), *result};
         Value answer = buzz_call(vm, arguments[0], passed, how == REDUCE ? 4 : 3);
         if (answer == BUZZ_FAILED || (how == MAP && !buzz_put(vm, *result, walk_key(&walk), answer)))
             return BUZZ_FAILED;
@@ -173,7 +178,7 @@ static bool settle_conflict(BuzzVm *vm, int id, Value disputed, Entry local, Ent
 bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader) {
     int id = get_id(reader);
     Value key = buzz_unpack(vm, reader);
-    if (!is_key(key)) return key != BUZZ_FAILED;
+    if (!is_key(table_key(vm, key))) return key != BUZZ_FAILED;
     uint64_t stamp = get_u64(reader);
     int hops = get_u8(reader);
     Entry local = find_entry(vm, id, key), remote = {BUZZ_NIL, (int32_t)stamp, (uint32_t)(stamp >> 32)};
@@ -189,8 +194,8 @@ bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader) {
 
 const BuzzNative buzz_stigmergy_natives[] = {
     {"stigmergy.create", "i", create},
-    {"stigmergy:get", "k", get},
-    {"stigmergy:put", "ka", put},
+    {"stigmergy:get", "a", get},
+    {"stigmergy:put", "aa", put},
     {"stigmergy:size", "", count_entries},
     {"stigmergy:foreach", "f", walk_entries, 0, FOR_EACH},
     {"stigmergy:map", "f", walk_entries, 0, MAP},

@@ -76,12 +76,13 @@ typedef struct BuzzNative {
     /* "goto", or "debug.rays.add", which makes the tables on its way. "debug.()" is what calling `debug` does,
      * and "swarm:join" is a method of the handles of one of the language's own classes. */
     const char *name;
-    /* A letter each, checked before the call: Integer, Number, String, Table, Function, Key, or Any, in lower case.
+    /* A letter each, checked before the call: Integer, Number, String, Table, Function or Any, in lower case.
      * Those after "|" are optional, and a final "*" repeats the last. */
     const char *parameters;
     BuzzFunction *call;
     unsigned flags;
-    int variant; /* for buzz_variant, so that one C function can serve several names */
+    int variant;              /* for buzz_variant, so that one C function can serve several names */
+    float (*on_float)(float); /* optional: does the same for one float, without the cost of a call */
 } BuzzNative;
 
 void *buzz_host(const BuzzVm *vm);

@@ -9,14 +9,14 @@ static const BuzzNative *const language_natives[] = {
 };
 
 static unsigned accepted_types(char letter) {
-    const unsigned numbers = 1 << BUZZ_INTEGER | 1 << BUZZ_FLOAT;
+
     switch (letter) {
     case 'i': return 1 << BUZZ_INTEGER;
-    case 'n': return numbers;
+    case 'n': return 1 << BUZZ_INTEGER | 1 << BUZZ_FLOAT;
     case 's': return 1 << BUZZ_STRING;
     case 't': return 1 << BUZZ_TABLE;
     case 'f': return 1 << BUZZ_CLOSURE;
-    case 'k': return numbers | 1 << BUZZ_STRING;
+
     default: return 0xff;
     }
 }
@@ -63,6 +63,7 @@ static bool declare_native(BuzzProgram *program, const BuzzNative *native, Error
     if (!function) return fail_no_memory(error);
     const char *colon = strchr(native->name, ':'), *dot = strrchr(native->name, '.');
     function->call = native->call;
+    function->on_float = native->on_float;
     function->native = native;
     function->name = function->place = native->name;
     function->is_pure = native->flags & BUZZ_PURE;

@@ -57,10 +57,27 @@ static void sort_by_id(Link *links, size_t count) {
     }
 }
 
+static bool try_plain_way(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent,
+                          Link **links, size_t *count) {
+    static ListenPlainly *const listen_plainly[] = {SIMD_ADDRESSES(listen_plainly)};
+    if (!surroundings->is_plain || !(*links = lookout_results(lookout, PLAIN_LINKS, sizeof **links))) return false;
+    const Space *space = &group->stage->space;
+    int heard = listen_plainly[group->stage->simd](surroundings, group, agent, *links);
+    if (heard < 0) return false;
+    *count = (size_t)heard;
+    if (!group->radio->occlusion || !space_has_obstacles(space)) return true;
+    const float from[3] = {group->position[0][agent], group->position[1][agent]};
+    *count = 0;
+    for (const Link *link = *links; link < *links + heard; link++)
+        if (space_cast(space, from, link->offset, 0, (float[3]){0}) == 1) (*links)[(*count)++] = *link;
+    return true;
+}
+
 bool radio_listen(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, Link **links,
                   size_t *count) {
     *links = NULL, *count = 0;
     if (group_faults(group, agent) & FAULT_RADIO) return true;
+    if (try_plain_way(lookout, surroundings, group, agent, links, count)) return true;
     if (!lookout_survey(lookout, surroundings, group, agent, surroundings->longest_range) ||
         (group->radio->occlusion && !lookout_index_sectors(lookout)) ||
         !(*links = lookout_results(lookout, lookout->count, sizeof **links)))

@@ -16,3 +16,8 @@ typedef struct Link {
  * Any thread may ask, at any time in `sense`. False if memory ran out. */
 bool radio_listen(Lookout *lookout, const Surroundings *surroundings, const Group *group, size_t agent, Link **links,
                   size_t *count);
+
+/* The same where `surroundings->is_plain`, ignoring obstacles. Gives the count, or -1 if there are too many to try. */
+enum { PLAIN_LINKS = 48 };
+typedef int ListenPlainly(const Surroundings *surroundings, const Group *group, size_t agent, Link *links);
+ListenPlainly SIMD_VARIANTS(listen_plainly);

@@ -1,5 +1,6 @@
 #include "robot/surroundings.h"
 
+#include "agents/chassis.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -9,6 +10,24 @@ enum { FEW_BODIES = 48 };
 
 static bool is_noticed(const Group *group) { return group->has_radio || group->radius > 0; }
 
+static bool are_alike(const Group *a, const Group *b) {
+    return a->radius == b->radius && a->height == b->height && radio_range(a) == radio_range(b) &&
+           a->radio->bytes == b->radio->bytes &&
+           (a->chassis ? a->chassis->antenna : 0) == (b->chassis ? b->chassis->antenna : 0);
+}
+
+static bool is_plain(const Stage *stage) {
+    const Group *first = NULL;
+    FOR_GROUPS (group, stage) {
+        if (!is_noticed(group)) continue;
+        if (!first) first = group;
+        if (!group->has_radio || group->fault_column || group->radio->loss != 0 || group->radio->noise != 0 ||
+            !are_alike(first, group))
+            return false;
+    }
+    return stage->space.box.dimensions == 2;
+}
+
 bool surroundings_update(Surroundings *surroundings, const Stage *stage, Error *error) {
     float widest = 0;
     surroundings->longest_range = 0;
@@ -16,6 +35,7 @@ bool surroundings_update(Surroundings *surroundings, const Stage *stage, Error *
         if (group->has_radio) surroundings->longest_range = fmaxf(surroundings->longest_range, radio_range(group));
         widest = fmaxf(widest, group->radius);
     }
+    surroundings->is_plain = is_plain(stage);
     surroundings->radio_random = random_key(stage->seed, "radio");
     surroundings->sensor_random = random_key(stage->seed, "sensors");
     /* Short-range sensors search these cells too, so a radio that reaches everyone must not make them huge. */

@@ -7,6 +7,7 @@
 typedef struct Surroundings {
     Crowd crowd;
     float longest_range;
+    bool is_plain; /* a plane of robots that are all alike, with flawless radios */
     RandomKey radio_random, sensor_random;
 } Surroundings;
 

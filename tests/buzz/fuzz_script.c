@@ -1,9 +1,23 @@
-/* libFuzzer target: any text is compiled, and run on two robots that hear each other. */
+/* libFuzzer target: any text is compiled, and run on two robots that hear each other, are saved and are restored. */
 #include "network.h"
 
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static bool survives_saving(Network *network) {
+    Text before = {0}, after = {0};
+    network_save(network, &before);
+    bool loaded = network_load(network, &before);
+    if (loaded) network_save(network, &after);
+    /* What is loaded may lie less tightly than it did, and so pass the limit on memory. */
+    if (loaded ? before.length != after.length || memcmp(before.bytes, after.bytes, after.length) != 0
+               : before.length < 4096)
+        abort();
+    text_free(&before);
+    text_free(&after);
+    return loaded;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Text source = {0};
@@ -17,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                             .stress_collector = size & 2},
                            2,
                            size & 4 ? 40 : 0};
-        bool ok = network_start(&network) && network_run(&network, 3);
+        bool ok = network_start(&network) && network_run(&network, 2) &&
+                  (!survives_saving(&network) || network_run(&network, 1));
         if (!ok && (network.error.status == THRONG_OK || !network.error.message[0])) abort();
         network_free(&network);
     }

@@ -60,6 +60,30 @@ bool network_run(Network *network, int steps) {
     return true;
 }
 
+static bool reload_robot(Network *network, int id, ByteReader *in) {
+    if (!(network->robots[id] = buzz_robot_create(network->program, id, (uint64_t)id))) return false;
+    BuzzTurn turn = {.step = network->step};
+    buzz_enter(network->vms[0], network->robots[id], &turn);
+    bool loaded = buzz_load_robot(network->vms[0], in);
+    return buzz_leave(network->vms[0]) && loaded && !in->failed;
+}
+
+void network_save(const Network *network, Text *out) {
+    buzz_save_shared(network->program, out);
+    for (int i = 0; i < network->count; i++) buzz_save_robot(network->program, network->robots[i], network->step, out);
+}
+
+bool network_load(Network *network, const Text *saved) {
+    for (int i = 0; i < network->count; i++) {
+        buzz_robot_destroy(network->program, network->robots[i]);
+        network->robots[i] = NULL;
+    }
+    ByteReader in = byte_reader(saved->bytes, saved->length);
+    bool ok = buzz_load_shared(network->program, &in, &network->error);
+    for (int i = 0; ok && i < network->count; i++) ok = reload_robot(network, i, &in);
+    return ok;
+}
+
 void network_free(Network *network) {
     for (int i = 0; i < MOST_ROBOTS; i++) {
         buzz_robot_destroy(network->program, network->robots[i]);

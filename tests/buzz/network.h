@@ -25,4 +25,9 @@ typedef struct Network {
 /* Compiles the script, and runs the top-level code and `init` on each robot. */
 bool network_start(Network *network);
 bool network_run(Network *network, int steps);
+
+/* Loading replaces the robots. */
+void network_save(const Network *network, Text *out);
+bool network_load(Network *network, const Text *saved);
+
 void network_free(Network *network);

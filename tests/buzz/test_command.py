@@ -24,7 +24,8 @@ class Errors(ProgramTest):
         self.assertEqual(self.throng("buzz", "a.bzz").stdout, "1\n")
         for flag, value, status in [("instructions", 9999, 1), ("call-depth", 20, 1), ("nesting", 5, 2),
                                     ("memory", 99999, 1)]:
-            self.assertIn(f"limit of {value}", self.throng("buzz", "a.bzz", f"--max-{flag}", value, status=status).stderr)
+            result = self.throng("buzz", "a.bzz", f"--max-{flag}", value, status=status)
+            self.assertIn(f"limit of {value}", result.stderr)
 
     def test_files_as_people_save_them(self):
         source = "# é\nlog('a\nb')\n\nlog(nil + 1)\n"

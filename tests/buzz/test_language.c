@@ -229,6 +229,8 @@ static void robots_share_nothing_that_they_can_change(void **state) {
 static void messages_follow_the_reference(void **state) {
     (void)state;
     static const Case cases[] = {
+        {"nil as a key", "v = stigmergy.create(1) if(id) v.put(nil, 4) function step() { if(not id) log(v.get(nil)) }",
+         "[nil]|4|", NULL, 2, 2},
         {"too large", "neighbors.broadcast('t', 1)", "", NULL, 2, 2, 14, "test.bzz:1:11: a message can never be sent"},
         {"one a step",
          "n = 0 neighbors.listen('t', function(t, v, r) { log(n, v) }) if(id) for(i = 0, i < 3, i = i + 1) "
@@ -288,6 +290,57 @@ static void overrides_replace_top_level_assignments(void **state) {
     network_free(&network);
 }
 
+static Network talking_network(int way) {
+    Network network = network_for(way, SOURCE_DIR "/tests/buzz/seeds/talk.bzz", NULL);
+    network.count = 3;
+    network.capacity = 150;
+    network.options.limits.call_depth = 20;
+    require(network_start(&network), "%s", network.error.message);
+    return network;
+}
+
+static void saving_and_loading_changes_nothing(void **state) {
+    (void)state;
+    for (int way = 0; way < WAYS; way++) {
+        Network plain = talking_network(way), reloaded = talking_network(way);
+
+        for (int step = 0; step < 25; step++) {
+            Text expected = {0}, saved = {0};
+            assert_true(network_run(&plain, 1) && network_run(&reloaded, 1));
+            network_save(&plain, &expected);
+            network_save(&reloaded, &saved);
+            assert_int_equal(saved.length, expected.length);
+            assert_memory_equal(saved.bytes, expected.bytes, saved.length);
+            assert_true(network_load(&reloaded, &saved));
+            text_free(&expected);
+            text_free(&saved);
+        }
+        assert_string_equal(reloaded.output.bytes, plain.output.bytes);
+        network_free(&plain);
+        network_free(&reloaded);
+    }
+}
+
+static void damaged_state_is_refused_or_harmless(void **state) {
+    (void)state;
+    Dice dice = {1};
+    int refused = 0;
+    for (int round = 0; round < 600; round++) {
+        Network network = talking_network(1);
+        Text saved = {0};
+        assert_true(network_run(&network, 4));
+        network_save(&network, &saved);
+        saved.bytes[dice_below(&dice, (int)saved.length)] = (char)dice_below(&dice, 14);
+        if (network_load(&network, &saved))
+            network_run(&network, 2);
+        else
+            refused++;
+        text_free(&saved);
+        network_free(&network);
+    }
+    assert_true(refused > 100);
+}
+
 static void *fail_in_turn(void *context, void *block, size_t size) {
     if (size) return (*(long *)context)-- == 0 ? NULL : realloc(block, size);
     free(block);
@@ -325,6 +378,8 @@ int main(void) {
         cmocka_unit_test(messages_follow_the_reference),
         cmocka_unit_test(limits_hold),
         cmocka_unit_test(overrides_replace_top_level_assignments),
+        cmocka_unit_test(saving_and_loading_changes_nothing),
+        cmocka_unit_test(damaged_state_is_refused_or_harmless),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

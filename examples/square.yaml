@@ -1,0 +1,12 @@
+# Two swarms of foot-bots interleave into a square lattice, by a Buzz script.
+steps: 3000
+groups:
+  robots:
+    count: 100
+    body: foot-bot
+    start: {density: 1}
+    sight: 3
+    radio: {bytes: 100}
+    behaviors:
+      script: {file: scripts/square.bzz, globals: {SIDE: 200}}
+measures: [robots.spacing, robots.psi6, robots.psi4, robots.clusters]

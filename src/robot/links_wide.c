@@ -1,0 +1,111 @@
+/* radio_listen for the usual case, a few alike robots in a plane: one neighbour to a lane, and the same bits. */
+#include "agents/chassis.h"
+#include "base/wide.h"
+#include "robot/links.h"
+
+typedef struct Bodies {
+    int count;
+    float x[PLAIN_LINKS + 2 * MAX_LANES], y[PLAIN_LINKS + 2 * MAX_LANES];
+    int32_t id[PLAIN_LINKS + 2 * MAX_LANES];
+    uint32_t member[PLAIN_LINKS + 2 * MAX_LANES];
+} Bodies;
+
+/* The first few are written whether they are set or not, which spares a branch that no processor can predict. */
+WIDE_INLINE int append_lanes(uint32_t *list, int count, uint32_t first, unsigned lanes) {
+    for (int i = 0; i < (LANES < 4 ? LANES : 4) || lanes; i++, lanes &= lanes - 1) {
+        list[count] = first + (uint32_t)__builtin_ctz(lanes | 1U << LANES);
+        count += lanes != 0;
+    }
+    return count;
+}
+
+/* False if there are too many, or the search crosses a wrapped edge. */
+static bool gather(const Crowd *crowd, const float at[3], uint32_t own, float reach, Bodies *bodies) {
+    Spans spans;
+    cell_index_find(&crowd->index, at, at, reach, &spans);
+    if (spans.wraps) return false;
+    const float *xs = crowd->index.position[0], *ys = crowd->index.position[1];
+    int count = 0;
+    for (const Span *span = spans.items; span < spans.items + spans.count; span++)
+        for (uint32_t first = span->begin; first < span->end; first += LANES) {
+            Wide x = wide_load(xs + first) - at[0], y = wide_load(ys + first) - at[1];
+            Mask is_near = (x * x + y * y <= reach * reach) & (wide_lane_numbers() < (int32_t)(span->end - first)) &
+                           (wide_load_int(crowd->id + first) != (int32_t)own);
+            count = append_lanes(bodies->member, count, first, wide_bits(is_near));
+            if (count > PLAIN_LINKS) return false;
+        }
+    bodies->count = count;
+    return true;
+}
+
+static bool is_blocked(const Bodies *bodies, const Group *group, int sender) {
+    float antenna = group->chassis ? (float)group->chassis->antenna : 0;
+    const float from[3] = {0, 0, antenna}, line[3] = {bodies->x[sender], bodies->y[sender], 0};
+    for (int other = 0; other < bodies->count; other++) {
+        Nearby body = {group, .offset = {bodies->x[other], bodies->y[other]}};
+        if (other != sender && nearby_hit(&body, from, line, 2) < 1) return true;
+    }
+    return false;
+}
+
+WIDE_INLINE Wide gather_lanes(const float *column, const uint32_t *members) {
+    Wide value;
+    FOR_LANES (lane) value[lane] = column[members[lane]];
+    return value;
+}
+
+int WIDE_NAME(listen_plainly)(const Surroundings *surroundings, const Group *group, size_t agent, Link *links) {
+    const Crowd *crowd = &surroundings->crowd;
+    const float at[3] = {group->position[0][agent], group->position[1][agent]};
+    const float range = surroundings->longest_range, heading = group_heading(group, agent);
+    const float margin = group->radio->occlusion ? 1.01f * group->radius : 0;
+    Bodies bodies;
+    if (!gather(crowd, at, group->id[agent], range + crowd->widest, &bodies)) return -1;
+    const int count = bodies.count;
+    wide_store_int(bodies.member + count, wide_int(0));
+    for (int first = 0; first < count; first += LANES) {
+        wide_store(bodies.x + first, gather_lanes(crowd->index.position[0], bodies.member + first) - at[0]);
+        wide_store(bodies.y + first, gather_lanes(crowd->index.position[1], bodies.member + first) - at[1]);
+        WideInt id;
+        FOR_LANES (lane) id[lane] = (int32_t)crowd->id[bodies.member[first + lane]];
+        wide_store_int(bodies.id + first, id);
+    }
+
+    float distances[PLAIN_LINKS + MAX_LANES], azimuths[PLAIN_LINKS + MAX_LANES];
+    int32_t ranks[PLAIN_LINKS + MAX_LANES];
+    uint64_t in_range = 0, doubtful = 0;
+    for (int first = 0; first < count; first += LANES) {
+        Wide x = wide_load(bodies.x + first), y = wide_load(bodies.y + first);
+        Wide squared = x * x + y * y, distance = wide_sqrt(squared), width = margin * distance + margin * margin;
+        WideInt id = wide_load_int(bodies.id + first), rank = wide_int(0);
+        Mask may_be_blocked = wide_int(0);
+        for (int other = 0; other < count; other++) {
+            Wide aside = bodies.x[other] * y - bodies.y[other] * x, along = bodies.x[other] * x + bodies.y[other] * y;
+            may_be_blocked |=
+                (wide_abs(aside) < width) & (along > -width) & (along < squared + width) & (id != bodies.id[other]);
+            rank -= id > bodies.id[other];
+        }
+        Wide azimuth = wide_atan2(y, x) - heading;
+        azimuth =
+            wide_pick(azimuth > PI_F, azimuth - 2 * PI_F, wide_pick(azimuth < -PI_F, azimuth + 2 * PI_F, azimuth));
+        wide_store(distances + first, distance);
+        wide_store(azimuths + first, azimuth);
+        wide_store_int(ranks + first, rank);
+        in_range |= (uint64_t)wide_bits(distance < range) << first;
+        doubtful |= (uint64_t)wide_bits(may_be_blocked) << first;
+    }
+    for (doubtful &= in_range & (((uint64_t)1 << count) - 1); doubtful; doubtful &= doubtful - 1)
+        if (is_blocked(&bodies, group, __builtin_ctzll(doubtful))) in_range &= ~(doubtful & -doubtful);
+
+    uint8_t by_id[PLAIN_LINKS] = {0};
+    for (int i = 0; i < count; i++) by_id[ranks[i]] = (uint8_t)i;
+    int heard = 0;
+    for (int rank = 0; rank < count; rank++) {
+        int i = by_id[rank];
+        uint32_t member = bodies.member[i];
+        links[heard] = (Link){crowd_group(crowd, member), crowd->agent[member], (uint32_t)bodies.id[i],
+                              {bodies.x[i], bodies.y[i]}, distances[i],         azimuths[i]};
+        heard += in_range >> i & 1;
+    }
+    return heard;
+}
