@@ -39,6 +39,9 @@ static Value poses_of(BuzzVm *vm, Value *arguments) {
     return is_table(poses) ? poses : buzz_fail(vm, "this table has no `poses`, so it is not a list of neighbours");
 }
 
+/* Until 2019, Buzz called the field `data`. */
+static NATIVE(poses_by_old_name) { return poses_of(vm, arguments); }
+
 /* Gives a walk that has keys of its own, and in which nil entries count. */
 static inline bool walk_poses(BuzzVm *vm, Value *arguments, Walk *walk) {
     Value poses = poses_of(vm, arguments);
@@ -173,6 +176,8 @@ const BuzzNative buzz_neighbor_natives[] = {
     LIST_FUNCTIONS("neighbors."),
     LIST_FUNCTIONS("neighbors:"),
     {"neighbors.poses", "", sensed_poses, BUZZ_LAZY},
+    {"neighbors.data", "", sensed_poses, BUZZ_LAZY},
+    {"neighbors:data", "", poses_by_old_name, BUZZ_LAZY},
     {"neighbors.broadcast", "sa", broadcast},
     {"neighbors.listen", "sf", set_listener},
     {"neighbors.ignore", "s", set_listener},

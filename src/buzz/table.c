@@ -225,8 +225,8 @@ Value buzz_class_member(BuzzVm *vm, Value table, Value key) {
         if (class->keys[i] != key) continue;
         const Function *member = class->members[i];
         if (!(member->native->flags & BUZZ_LAZY)) return buzz_bind(vm, member->closure, table);
-        Value frame[] = {member->closure};
-        return vm->is_rehearsing ? BUZZ_FAILED : member->call(vm, frame + 1, 0);
+        Value frame[] = {buzz_bind(vm, member->closure, table)};
+        return vm->is_rehearsing || frame[0] == BUZZ_FAILED ? BUZZ_FAILED : member->call(vm, frame + 1, 0);
     }
     return BUZZ_NIL;
 }

@@ -111,16 +111,25 @@ class Experiments(ProgramTest):
 class BareScripts(ProgramTest):
     def test_a_script_is_a_hundred_foot_bots(self):
         self.write("some folder/walk.bzz", "function step() { goto(10, 0) }")
-        self.write("same.yaml", "groups: {robots: {count: 100, body: foot-bot, start: {size: [10, 10]}, radio: {range: 3},"
-                                " behaviors: {script: {file: some folder/walk.bzz}}}}")
+        self.write("same.yaml", "groups: {robots: {count: 100, body: foot-bot, start: {size: [10, 10]},"
+                                " radio: {range: 3}, behaviors: {script: {file: some folder/walk.bzz}}}}")
         summary = self.summary("some folder/walk.bzz")
         self.assertEqual((summary["agents"], summary["steps"]), (100, 1000))
         self.assertEqual(summary["digest"], self.summary("same.yaml")["digest"])
 
     def test_it_has_every_sensor_and_takes_the_usual_flags(self):
         self.write("a.bzz", "N = 1\nfunction step() { log(N, size(proximity), size(light), pose != nil) }")
-        result = self.throng("run", "a.bzz", "--agents", 2, "--steps", 1, "--set", "groups.robots.behaviors.script.globals.N=7")
+        result = self.throng("run", "a.bzz", "--agents", 2, "--steps", 1,
+                             "--set", "groups.robots.behaviors.script.globals.N=7")
         self.assertEqual(re.findall(r"\] (.*)", result.stdout), ["0: 724241", "1: 724241"])
+
+    def test_poses_keep_their_old_name(self):
+        self.write("a.bzz", """function step() {
+            var twice = neighbors.map(function(robot, pose) { return 2 * robot })
+            log(twice.data[1 - id], " ", neighbors.data[1 - id].distance > 0, " ", size(twice))
+        }""")
+        result = self.throng("run", "a.bzz", "--agents", 2, "--steps", 1)
+        self.assertEqual(re.findall(r"\] (.*)", result.stdout), ["0: 2 1 1", "1: 0 1 1"])
 
     def test_a_syntax_error_names_its_line(self):
         self.refused("check", self.write("a.bzz", "x = 1\ny = = 2\n"), says="a.bzz:2:")
