@@ -31,7 +31,8 @@ groups:
       pursue: {target: starlings, weight: 1}
       bound: {weight: 0.2, margin: 40}
       avoid: {weight: 0.5, margin: 40}
+      catch: {prey: starlings, radius: 3}
     look: {size: 16}
 events:
   - {step: 500, set: {groups.starlings.behaviors.seek.weight: 0.05}}
-measures: [starlings.polarization, starlings.clusters, starlings.largest_cluster]
+measures: [starlings.count, starlings.polarization, starlings.clusters, starlings.largest_cluster]

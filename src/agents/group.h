@@ -53,6 +53,8 @@ typedef struct Group {
     int led_column;       /* uint32_t, 0xRRGGBB */
     int first_led_column; /* of one for each LED, where they can differ */
     int fault_column;     /* uint32_t */
+    int dying_column;     /* uint32_t; 0 between steps */
+    bool has_dying;
 
     /* The first columns by name; z is NULL in 2-D. */
     uint32_t *id;
@@ -78,6 +80,11 @@ static inline uint32_t *group_words(const Group *group, int column) { return gro
 
 static inline uint32_t group_faults(const Group *group, size_t agent) {
     return group->fault_column ? group_words(group, group->fault_column)[agent] : 0;
+}
+
+/* For `resolve`, in a group with a dying column: the agent is removed once every hook has run. */
+static inline void group_doom(Group *group, size_t agent) {
+    group_words(group, group->dying_column)[agent] = group->has_dying = true;
 }
 
 static inline void vector_read(float *const columns[3], size_t agent, float out[3]) {

@@ -30,6 +30,7 @@
     X(bound) \
     X(avoid) \
     X(wander) \
+    X(catch) \
     X(chemotaxis) \
     X(script) \
     X(follow) \

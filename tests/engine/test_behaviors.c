@@ -158,6 +158,21 @@ TEST(a_field_of_view_hides_what_is_behind) {
     assert_vec(steering("", "positions: [[0, 0], [-4, 0]]", "cohesion: {view: 1}"), -4, 0, 0, 0);
 }
 
+TEST(each_hunter_catches_its_nearest_prey_and_two_may_share_one) {
+    ThrongWorld *world = world_from(
+        "groups:\n  prey: {start: {positions: [[2, 0], [1, 0], [-1, 0], [20, 0], [22, 0], [43.1, 0]]}}\n"
+        "  a: {start: {positions: [[0, 0], [19, 0], [40, 0]]}, behaviors: {catch: {prey: prey, radius: 3}}}\n"
+        "  b: {start: {positions: [[20, 1]]}, behaviors: {catch: {prey: prey, radius: 3}}}");
+    uint32_t ids[6];
+    run_steps(world, 1);
+    assert_int_equal(throng_world_agent_count(world, 0), 4);
+    assert_int_equal(throng_world_read(world, 0, THRONG_ID, ids, 0, NULL), THRONG_OK);
+    assert_memory_equal(ids, ((uint32_t[]){0, 2, 4, 5}), 4 * sizeof *ids);
+    run_steps(world, 5);
+    assert_int_equal(throng_world_agent_count(world, 0), 1);
+    throng_world_destroy(world);
+}
+
 TEST(a_touch_wakes_the_dormant_behaviours) {
     ThrongWorld *world = world_from("groups: {a: {body: direct, sight: 1, start: {positions: [[0, 0]]}}}");
     set_live(world, "targets.pointer.at", "[0, 100]");
@@ -213,6 +228,7 @@ int main(void) {
         cmocka_unit_test(avoid_pushes_from_the_nearest_obstacle),
         cmocka_unit_test(a_rule_attends_to_the_groups_that_it_names),
         cmocka_unit_test(a_field_of_view_hides_what_is_behind),
+        cmocka_unit_test(each_hunter_catches_its_nearest_prey_and_two_may_share_one),
         cmocka_unit_test(a_touch_wakes_the_dormant_behaviours),
         cmocka_unit_test(vicseks_order_falls_with_noise_as_an_independent_program_found),
     };

@@ -20,7 +20,8 @@ static ThrongScenario *everything(const char *edges, int dimensions, int birds) 
         "    behaviors: {cohesion: 0.01, alignment: 0.1, separation: {radius: 2, falloff: inverse, view: 4}, wander: "
         "0.1,\n"
         "      bound: 1, avoid: 1, seek: {target: lure, weight: 0.05}, evade: {from: [hawks, middle], radius: 20}}\n"
-        "  hawks: {count: 37, body: {max_speed: 4}, sight: 60, behaviors: {pursue: {target: birds}}}\n"
+        "  hawks: {count: 37, body: {max_speed: 4}, sight: 60, behaviors: {pursue: {target: birds}, catch: {prey: "
+        "birds, radius: 3}}}\n"
         "  spins: {count: 700, body: {kind: direct, speed: 1, max_force: 1}, sight: 20, behaviors: {vicsek: {noise: 1, "
         "groups: [spins, hawks]}}}\n"
         "  atoms: {count: 600, start: {ball: 19, at: [-150, -99%s]}, body: {kind: direct, max_speed: 1, radius: 0.4}, "
@@ -96,6 +97,7 @@ TEST(a_steady_step_allocates_nothing) {
     ThrongScenario *scenario;
     ThrongWorld *world;
     assert_int_equal(throng_scenario_load("builtin:hunt.yaml", &options, &scenario, NULL), THRONG_OK);
+    assert_int_equal(throng_scenario_set(scenario, "groups.hawks.behaviors.catch", "0", NULL), THRONG_OK);
     assert_int_equal(throng_world_create(scenario, &options, &world, NULL), THRONG_OK);
     run_steps(world, 30);
     long before = ledger.calls;

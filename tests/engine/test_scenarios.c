@@ -19,7 +19,7 @@ TEST(bad_input_is_refused_with_its_place_and_cause) {
         {"seed: 1\nsteps: 2\nseed: 3", ":3:1:", "duplicate key `seed`: it is also on line 1"},
         {"groups:\n  a: {count: 1, behaviors: {}, behaviours: {}}", ":2:32:", "duplicate key"},
         {"groups:\n  a: {start: {file: absent.csv}}", ":2:21:", "there is no file `absent.csv`"},
-        {"groups:\n  a: {count: 2000000000}", ":2:14:", "GB of memory"},
+
         {"groups:\n  a: {sight: 1}", ":2:3:", "needs a `count`"},
         {"groups:\n  a: {count: 1, body: inertail}", ":2:23:", "did you mean `inertial`?"},
         {"groups:\n  a: {count: 1, behaviors: {cohesoin: 1}}", ":2:29:", "did you mean `cohesion`?"},
@@ -56,6 +56,12 @@ TEST(bad_input_is_refused_with_its_place_and_cause) {
         {"a: &a [*a]", ":1:8:", "anchor"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) assert_refused(cases[i][0], cases[i][1], cases[i][2]);
+}
+
+TEST(more_agents_than_memory_are_refused_before_any_is_made) {
+    char text[4096] = "groups:\n";
+    for (int i = 100; i < 200; i++) snprintf(text + strlen(text), 32, "  %d: {count: 2e9}\n", i);
+    assert_refused(text, ":16: ", "GB of memory");
 }
 
 TEST(runaway_nesting_and_aliases_are_refused) {
@@ -326,6 +332,7 @@ TEST(a_world_too_large_for_floats_gets_a_warning) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_input_is_refused_with_its_place_and_cause),
+        cmocka_unit_test(more_agents_than_memory_are_refused_before_any_is_made),
         cmocka_unit_test(runaway_nesting_and_aliases_are_refused),
         cmocka_unit_test(expressions_follow_the_usual_precedence),
         cmocka_unit_test(setting_a_path_equals_editing_the_file),
