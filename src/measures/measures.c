@@ -64,10 +64,14 @@ typedef struct Search {
 
 static bool match_name(void *context, const Measure *measure) {
     Search *search = context;
-    suggestion_offer(&search->suggestion, measure->kind->name);
     if (strcmp(measure->kind->name, search->suggestion.typed) != 0) return true;
     *search->found = *measure;
     return false;
+}
+
+static bool offer_name(void *suggestion, const Measure *measure) {
+    suggestion_offer(suggestion, measure->kind->name);
+    return true;
 }
 
 static bool refuse_subject(const Stage *stage, const char *name, const char *subject, Location at, Error *error) {
@@ -91,6 +95,7 @@ bool measure_find(Stage *stage, const char *name, Location at, Measure *measure,
             *measure = (Measure){NULL, stage, component->group, NULL, component};
             component->kind->find_measure(component, rest, measure);
         }
+    if (!measure->kind) visit_subject(stage, subject, offer_name, &search.suggestion);
     if (!measure->kind && !search.suggestion.best) return refuse_subject(stage, name, subject, at, error);
     if (!measure->kind) {
         fail_at(error, at, "unknown measure `%s`", name);
