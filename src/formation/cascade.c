@@ -3,6 +3,13 @@
 /* Free directions come out of a factorisation, so they carry more noise than the rows do. */
 #define FREE_TOLERANCE 1e-9
 
+static bool is_identity(const Matrix *matrix) {
+    bool same = matrix->rows == matrix->columns && matrix->count == matrix->rows;
+    for (int i = 0; same && i < matrix->rows; i++)
+        same = matrix->start[i] == i && matrix->entries[i].column == i && matrix->entries[i].value == 1;
+    return same;
+}
+
 static bool factor_level(Cascade *cascade, const Equations *equations, double tolerance, Error *error) {
     Level *level = &cascade->levels[cascade->level_count++];
     level->equations = equations;
@@ -36,6 +43,9 @@ bool cascade_create(Cascade *cascade, const Layout *layout, const Equations *ene
     if (!cascade->free_teams) return fail_no_memory(error);
     cascade->levels[LEVEL_ENERGY].directions = matrix_keep_columns(basis, moving);
     if (!factor_level(cascade, energy, energy->matrix.tolerance, error)) return false;
+    Level *first = &cascade->levels[LEVEL_ENERGY];
+    first->is_identity = is_identity(&first->directions);
+    while (first->first_goal < energy->matrix.rows && energy->goal[first->first_goal] == GOAL_ZERO) first->first_goal++;
     if (!cascade_nullity(cascade)) return true;
 
     if (!pass_on_freedom(cascade, error)) return false;
@@ -62,11 +72,15 @@ void cascade_free(Cascade *cascade) {
 static void solve_level(const Level *level, const double *goals, bool displaced, double *unknowns) {
     const Matrix *rows = &level->equations->matrix;
     double *wanted = level->problem.wanted;
-    for (int row = 0; row < rows->rows; row++) wanted[row] = goals ? goals[level->equations->goal[row]] : 0;
+    LeastSquares problem = level->problem;
+    problem.first_wanted = displaced ? 0 : level->first_goal;
+    for (int row = problem.first_wanted; row < rows->rows; row++)
+        wanted[row] = goals ? goals[level->equations->goal[row]] : 0;
     for (int row = 0; displaced && row < rows->rows; row++) wanted[row] -= matrix_row_times(rows, row, unknowns);
-    least_squares_solve(&level->problem);
+    least_squares_solve(&problem);
     for (int i = 0; i < level->directions.rows; i++)
-        unknowns[i] += matrix_row_times(&level->directions, i, level->problem.solution);
+        unknowns[i] +=
+            level->is_identity ? problem.solution[i] : matrix_row_times(&level->directions, i, problem.solution);
 }
 
 void cascade_solve(const Cascade *cascade, const double *goals, const double *home, bool displaced, double *unknowns) {

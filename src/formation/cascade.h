@@ -10,6 +10,8 @@ enum { LEVEL_ENERGY, LEVEL_SCALES, LEVEL_POSITIONS, LEVEL_COUNT };
 typedef struct Level {
     const Equations *equations;
     Matrix directions; /* a column for each way in which this level may move the unknowns */
+    bool is_identity;  /* those directions are the unknowns themselves */
+    int first_goal;    /* earlier rows, such as edges and links, ask for 0 */
     LeastSquares problem;
 } Level;
 

@@ -2,6 +2,8 @@
 
 #include "base/maths.h"
 
+#include <string.h>
+
 enum { LARGEST_PLAIN_CLIQUE = 6 };
 
 static void place_on_circle(double offset[3], double radius, double turns) {
@@ -82,6 +84,10 @@ bool layout_create(Layout *layout, const Plan *plan, bool rigid, const bool *los
         find_heirs(layout, part, team, lost);
         find_offsets(layout, part, team);
         measure_team(layout, part, team);
+        bool repeats = part[-1].count == part->count && !memcmp((const char *)(layout->offsets + part[-1].first_agent),
+                                                                (const char *)(layout->offsets + part->first_agent),
+                                                                part->count * sizeof *layout->offsets);
+        team->shape_from = repeats ? team[-1].shape_from : part->first_agent;
     }
     for (int i = plan->part_count - 1; i > 0; i--)
         layout->teams[plan->parts[i].parent].survivors += layout->teams[i].survivors;
@@ -99,8 +105,8 @@ static void place_body(const Layout *layout, const double *body, int first, int 
     double x = body[0], y = body[1], z = dimensions == 3 ? body[2] : 0;
     double along = body[dimensions], across = layout->plan->rotate ? body[dimensions + 1] : 0;
     double up = dimensions == 3 ? body[layout->stalk - 1] : 0;
-    for (int agent = first; agent < first + count; agent++) {
-        const double *offset = layout->offsets[agent];
+    for (int agent = 0; agent < count; agent++) {
+        const double *offset = layout->offsets[first + agent];
         out[agent][0] = x + (along * offset[0] - across * offset[1]);
         out[agent][1] = y + (along * offset[1] + across * offset[0]);
         out[agent][2] = z + up * offset[2];
@@ -112,7 +118,8 @@ void layout_place_agents(const Layout *layout, const double *unknowns, double (*
         const PlanPart *part = &layout->plan->parts[i];
         const double *body = unknowns + layout->teams[i].first_body * layout->stalk;
         for (int n = 0; n < layout_body_count(layout, i); n++, body += layout->stalk)
-            place_body(layout, body, part->first_agent + n, layout->rigid ? part->count : 1, out);
+            place_body(layout, body, layout->teams[i].shape_from + n, layout->rigid ? part->count : 1,
+                       out + part->first_agent + n);
         if (layout->teams[i].survivors == part->agent_count) continue;
         for (int agent = part->first_agent; agent < part->first_agent + part->count; agent++)
             if (layout_is_lost(layout, agent)) out[agent][0] = out[agent][1] = out[agent][2] = NAN;

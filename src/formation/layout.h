@@ -13,6 +13,7 @@ typedef struct TeamLayout {
     int first_body;
     int hub; /* a body that stands in for the edges of a large clique, or -1 */
     int survivors;
+    int shape_from; /* the first agent of a team with the same offsets, which are then likely to be in the cache */
     double size;    /* its longest offset */
     double mean[3]; /* of the survivors' offsets */
 } TeamLayout;

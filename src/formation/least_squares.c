@@ -86,8 +86,9 @@ static bool is_surely_full_rank(const LeastSquares *problem, int rows, const dou
 static void solve_remainder(const LeastSquares *problem, const double *guess, double *out) {
     const Matrix *rows = &problem->rows;
     memset(out, 0, rows->columns * sizeof *out);
-    for (int row = 0; row < rows->rows; row++) {
-        double remainder = problem->wanted[row] - (guess ? matrix_row_times(rows, row, guess) : 0);
+    for (int row = guess ? 0 : problem->first_wanted; row < rows->rows; row++) {
+        double wanted = row < problem->first_wanted ? 0 : problem->wanted[row];
+        double remainder = wanted - (guess ? matrix_row_times(rows, row, guess) : 0);
         if (remainder != 0) matrix_spread_row(rows, row, problem->weights[row] * remainder, out);
     }
     twins_solve(&problem->factor, out);

@@ -13,6 +13,7 @@ typedef struct LeastSquares {
 
     Matrix null;      /* a row for each direction that changes no residual */
     double *wanted;   /* the right-hand side, for the caller to fill in */
+    int first_wanted; /* the caller may set this: rows before it want 0, whatever `wanted` holds */
     double *solution; /* one of the minimisers */
 } LeastSquares;
 
