@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static double w = 40, h = 40, m = 2, nb = 8, torus, pT = 1, pE = 0.01, pA, dens = 0.1, rocks, walls, excite,
               steps = 1000, every = 250, box = 0.15, limit, runs = 1, seed = 1, ppm;
@@ -103,9 +102,7 @@ static void step(int t) {
     for (int c = 0; c < cells; c++) {
         if (state[c] > 0)
             state[c]--;
-        else if (sees_wave[c] && !blocked[c] && draw(t, c, TRANSMIT) < pT)
-            state[c] = M;
-        else if (pop[c] && draw(t, c, EMIT) < pE)
+        else if ((sees_wave[c] && !blocked[c] && draw(t, c, TRANSMIT) < pT) || (pop[c] && draw(t, c, EMIT) < pE))
             state[c] = M;
     }
     memcpy(pop, pop2, cells);
@@ -165,7 +162,7 @@ static void show(const char *name, Stat s) {
 static int parse(const char *arg) {
     for (int i = 0; i < NOPT; i++) {
         size_t k = strlen(opt[i].name);
-        if (strncmp(arg, opt[i].name, k) || arg[k] != '=') continue;
+        if (strncmp(arg, opt[i].name, k) != 0 || arg[k] != '=') continue;
         char *end;
         double v = *opt[i].v = strtod(arg + k + 1, &end);
         return end > arg + k + 1 && !*end && v >= opt[i].lo && v <= opt[i].hi && (!opt[i].whole || v == floor(v)) &&
@@ -186,23 +183,22 @@ int main(int argc, char **argv) {
     size_t cells = (size_t)W * H;
     uint8_t *mem = calloc(5, cells);
     Stat(*at)[NMEASURE] = calloc(samples, sizeof *at), T = {0}, lnT = {0};
-    if (!mem || !at) return fprintf(stderr, "out of memory\n"), 1;
+    if (!mem || !at) fputs("out of memory\n", stderr), exit(1);
     state = mem, sees_wave = mem + cells, pop = mem + 2 * cells, pop2 = mem + 3 * cells, blocked = mem + 4 * cells;
 
-    double updates = 0, v[NMEASURE];
+    double v[NMEASURE];
     for (int r = 0; r < runs; r++) {
         key = mix((uint64_t)seed + r);
         init();
         long agents = measure(v);
         for (int t = 0, waiting = box > 0 && agents;; t++) {
             int sample = t <= steps && t % period == 0;
-            if ((sample || waiting) && measure(v) != agents) return fprintf(stderr, "agents lost\n"), 1;
+            if ((sample || waiting) && measure(v) != agents) fputs("agents lost\n", stderr), exit(1);
             if (waiting && v[BBR] <= box) waiting = 0, add(&T, t), add(&lnT, log(t ? t : 1));
             for (int k = 0; sample && k < NMEASURE; k++) add(&at[t / period][k], v[k]);
             if (sample && ppm && r == 0) picture(t);
             if (t >= steps && (!waiting || t >= limit)) break;
             step(t);
-            updates += cells;
         }
     }
     for (int i = 0; i < samples; i++) {
@@ -211,7 +207,6 @@ int main(int argc, char **argv) {
         puts("");
     }
     printf("gathered %.0f of %.0f", T.n, runs), show("T", T), show("lnT", lnT), puts("");
-    fprintf(stderr, "%.3g cell updates per CPU second\n", updates * CLOCKS_PER_SEC / (clock() + 1.0));
     free(mem), free(at);
     return 0;
 }

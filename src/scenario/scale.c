@@ -80,7 +80,7 @@ static bool scale(Scaling *scaling, const Part *root, int64_t agents) {
     /* Each group takes its share of what is left, so the counts add up. None dies out while there are enough. */
     for (const Part *part = settings->groups.items; part < settings->groups.items + settings->groups.count; part++) {
         int64_t had = agents_of(settings, part->config);
-        if (!had) continue;
+        if (!had || !total) continue;
         int64_t share = (agents * had + total / 2) / total, most = agents - --peopled;
         if (most > 0) share = share < 1 ? 1 : share > most ? most : share;
         if (!scale_group(scaling, part, share)) return false;

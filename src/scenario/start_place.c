@@ -118,9 +118,10 @@ static bool choose_position(Placing *placing, uint32_t number, float position[3]
         if (start->is_listed) {
             position[axis] = start->listed[number].position[axis];
         } else {
-            double along = (double)(rest % placing->grid[axis]) * start->grid;
+            size_t side = placing->grid[axis] ? placing->grid[axis] : 1;
+            double along = (double)(rest % side) * start->grid;
             position[axis] = (float)(placing->center[axis] - placing->size[axis] / 2 + along);
-            rest /= placing->grid[axis];
+            rest /= side;
         }
     wrap_into(box, position);
     if (placing->taken) placing->overlapping += !is_clear(placing, position, 0.99f);

@@ -12,7 +12,7 @@ static float skin_of(const Solid *solid) {
 
 static bool is_out_of_reach(const Solid *solid, const Box *box, const float point[3], const float motion[3],
                             float margin) {
-    FOR_AXES (axis, box->dimensions) {
+    FOR_AXES (axis, box->dimensions == 3 ? 3 : 2) {
         float offset = box_shortest(box, axis, point[axis] - solid->center[axis]);
         if (fabsf(offset) > solid->reach[axis] + fabsf(motion[axis]) + margin) return true;
     }
@@ -49,7 +49,7 @@ static float cast_at_solid(const Solid *solid, const Box *box, const float from[
 
 static float cast_at_walls(const Box *box, const float from[3], const float motion[3], float radius, float normal[3]) {
     float share = 1;
-    FOR_AXES (axis, box->dimensions) {
+    FOR_AXES (axis, box->dimensions == 3 ? 3 : 2) {
         if (motion[axis] == 0) continue;
         float wall = motion[axis] > 0 ? box->high[axis] - radius : box->low[axis] + radius;
         float reached = (wall - from[axis]) / motion[axis];

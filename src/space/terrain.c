@@ -117,7 +117,7 @@ static double skin_of(const Grid *grid) {
 }
 
 void terrain_push_out(const Terrain *terrain, float position[3], float radius) {
-    float skin = (float)skin_of(&terrain->grid), too_near = radius + skin / 2, normal[3];
+    float skin = (float)skin_of(&terrain->grid), too_near = radius + skin / 2, normal[3] = {0};
     for (int sides = 0; sides < 3; sides++) { /* a nook has several */
         float distance = terrain_nearest(terrain, position, too_near, normal);
         if (distance >= too_near) return;

@@ -51,7 +51,7 @@ ThrongStatus throng_world_read(ThrongWorld *world, int group, ThrongField field,
     if (agents && agents->body->kind->on_lattice && field == THRONG_POSITION && stride >= field_size(field))
         return status_of(read_walkers(agents, out, stride, error), error);
     uint32_t *order = begin_access(world, group, field, &stride, error);
-    if (!order) return error->status;
+    if (!order || !agents) return error->status;
     for (size_t i = 0; i < agents->count; i++) {
         float value[3];
         if (field == THRONG_ID)

@@ -92,6 +92,13 @@ class GatheringTest(ProgramTest):
         for steps, cells in [(3, 0), (4, 1), (14, 80)]:
             self.assertEqual(self.measures(scenario, "--steps", steps)["medium.excited"], cells / 1600)
 
+    def test_resuming_does_not_excite_again(self):
+        scenario = self.scenario({"w": WALKERS}, {"excite": [9, 9]},
+                                 events=[{"step": 3, "set": {"medium.excite": [0, 0]}}])
+        self.throng("run", scenario, "--steps", 7, "--out", "run")
+        resumed = json.loads(self.throng("resume", "run", "--steps", 50, "--json").stdout)
+        self.assertEqual(resumed["digest"], self.summary(scenario)["digest"])
+
     def test_weight_zero_suspends_walkers(self):
         scenario = self.scenario({"w": {**WALKERS, "behaviors": {"chemotaxis": {"weight": 0, "agitation": 1}}}},
                                  {"excite": [0, 0]}, events=[{"step": 50, "set": {
@@ -158,7 +165,8 @@ class GatheringTest(ProgramTest):
                                     here.waves[0].distance)
         }"""
         self.throng("run", self.robot(script, medium={"excite": [3.5, 0.5], "neighbors": 4}), "--out", "run")
-        lines = [[float(word) for word in line.split(": ")[1].split()] for line in self.read("run/log.txt").splitlines()]
+        log = self.read("run/log.txt").splitlines()
+        lines = [[float(word) for word in line.split(": ")[1].split()] for line in log]
         self.assertEqual([line[:2] for line in lines], [[0, 1], [1, 3]])
         self.assertAlmostEqual(lines[0][2], math.atan2(0.25, 1) - math.pi / 2, 3)
         self.assertAlmostEqual(lines[0][3], math.hypot(25, 100), 2)
