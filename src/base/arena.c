@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 1 << 20 };
+/* The largest blocks are large enough for huge pages, which spares a big scenario most of its page faults. */
+enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 32 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
@@ -19,7 +20,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     ArenaBlock *block = arena->blocks;
     if (!block || block->capacity - block->used < bytes) {
-        size_t capacity = block ? 2 * block->capacity : FIRST_BLOCK_BYTES;
+        size_t capacity = block ? 4 * block->capacity : FIRST_BLOCK_BYTES;
         if (capacity > LARGEST_BLOCK_BYTES) capacity = LARGEST_BLOCK_BYTES;
         if (capacity < bytes) capacity = bytes;
         block = memory_alloc(arena->memory, 1, sizeof *block + capacity);

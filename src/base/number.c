@@ -35,7 +35,17 @@ int number_snprintf(char *out, size_t size, const char *format, ...) {
     return length;
 }
 
+/* Most numbers in a file are short and whole, and need neither the locale nor any rounding. */
+static bool parse_digits(const char *text, double *value) {
+    int64_t whole = 0;
+    int length = 0;
+    for (; length < 15 && isdigit((unsigned char)text[length]); length++) whole = 10 * whole + (text[length] - '0');
+    *value = (double)whole;
+    return length > 0 && !text[length];
+}
+
 bool number_parse(const char *text, double *value) {
+    if (parse_digits(text, value)) return true;
     char plain[128];
     size_t length = 0;
     for (const char *c = text; *c; c++) {

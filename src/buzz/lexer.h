@@ -4,22 +4,16 @@
 #include "buzz/program.h"
 
 /* Where one spelling starts another, the longer comes first. */
-#define KEYWORDS(X)                                                                                                    \
-    X(VAR, "var")                                                                                                      \
-    X(NIL, "nil")                                                                                                      \
-    X(IF, "if")                                                                                                        \
-    X(ELSE, "else")                                                                                                    \
-    X(FUNCTION, "function") X(RETURN, "return") X(FOR, "for") X(WHILE, "while") X(AND, "and") X(OR, "or") X(NOT, "no"  \
-                                                                                                                 "t")
-#define PUNCTUATION(X)                                                                                                 \
-    X(EQ, "==")                                                                                                        \
-    X(NE, "!=")                                                                                                        \
-    X(LE, "<=")                                                                                                        \
-    X(GE, ">=")                                                                                                        \
-    X(SHIFT_LEFT, "<<")                                                                                                \
-    X(SHIFT_RIGHT, ">>") X(LT, "<") X(GT, ">") X(ASSIGN, "=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/")    \
-        X(PERCENT, "%") X(CARET, "^") X(AMPERSAND, "&") X(BAR, "|") X(BANG, "!") X(DOT, ".") X(COMMA, ",")             \
-            X(OPEN, "(") X(CLOSE, ")") X(OPEN_INDEX, "[") X(CLOSE_INDEX, "]") X(OPEN_BLOCK, "{") X(CLOSE_BLOCK, "}")
+/* clang-format off */
+#define KEYWORDS(X) \
+    X(VAR, "var") X(NIL, "nil") X(IF, "if") X(ELSE, "else") X(FUNCTION, "function") X(RETURN, "return") \
+    X(FOR, "for") X(WHILE, "while") X(AND, "and") X(OR, "or") X(NOT, "not")
+#define PUNCTUATION(X) \
+    X(EQ, "==") X(NE, "!=") X(LE, "<=") X(GE, ">=") X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(LT, "<") X(GT, ">") \
+    X(ASSIGN, "=") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%") X(CARET, "^") \
+    X(AMPERSAND, "&") X(BAR, "|") X(BANG, "!") X(DOT, ".") X(COMMA, ",") X(OPEN, "(") X(CLOSE, ")") \
+    X(OPEN_INDEX, "[") X(CLOSE_INDEX, "]") X(OPEN_BLOCK, "{") X(CLOSE_BLOCK, "}")
+/* clang-format on */
 
 typedef enum TokenKind {
     TOKEN_END,

@@ -25,9 +25,10 @@ const Setting *schema_after(const Schema *schema, const Setting *setting) {
 }
 
 const Setting *schema_find(const Schema *schema, const char *key, const char *owner, Location at, Error *error) {
-    const char *spelt = american_spelling(key);
     FOR_SETTINGS (setting, schema)
-        if (!strcmp(setting->name, spelt)) return setting;
+        if (setting->name[0] == key[0] && !strcmp(setting->name, key)) return setting;
+    FOR_SETTINGS (setting, schema)
+        if (!strcmp(setting->name, american_spelling(key))) return setting;
     Suggestion suggestion = {.typed = key};
     FOR_SETTINGS (setting, schema) suggestion_offer(&suggestion, setting->name);
     fail_at(error, at, "unknown key `%s`", key);

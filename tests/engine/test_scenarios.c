@@ -34,6 +34,7 @@ TEST(bad_input_is_refused_with_its_place_and_cause) {
          ":2:34:", "outside the walls"},
         {"world: {size: [4, 4], edges: wrap}\ngroups: {a: {count: 99, start: {density: 1}}}", ":2:32:", "does not fit"},
         {"world: {size: [4, 4]}\ntargets: {a: [1, 2, 3]}", ":2:14:", "3 numbers in a 2-D world"},
+        {"targets: {a: [min(t, 4), 1]}", ":1:15:", "put the whole expression in quotes"},
         {"world: {edges: wrap}", ":1:16:", "needs a `size`"},
         {"world: {edges: torus}", ":1:16:", "`open`, `wrap`, `walls`"},
         {"targets: {a: [0, 0]}\ngroups: {a: {count: 1}}", ":2:10:", "name of a target too"},
