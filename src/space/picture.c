@@ -73,27 +73,30 @@ static bool read_pgm(const PictureFile *file, Picture *picture, Error *error) {
 
 enum { SEPARATOR = -1, UNKNOWN = -2 };
 
-/* In a map of digits, as programs write them, a space separates cells; in a drawn one it is a cell. */
-static int read_mark(const char **next, bool of_digits) {
+/* A space is a cell only in a map that has no other mark for an open one. */
+typedef enum Style { STYLE_SPACES, STYLE_DOTS, STYLE_DIGITS } Style;
+
+static int read_mark(const char **next, Style style) {
     static const char full_block[] = "\xe2\x96\x88";
+    bool of_digits = style == STYLE_DIGITS;
     if (!of_digits && !strncmp(*next, full_block, 3)) return *next += 3, BLACK;
     char mark = *(*next)++;
     if (strchr(of_digits ? "1" : "#Xx@*+-|", mark)) return BLACK;
-    if (strchr(of_digits ? "0" : ". ", mark)) return WHITE;
-    return of_digits && strchr(" \t,;", mark) ? SEPARATOR : UNKNOWN;
+    if (strchr(of_digits ? "0" : style == STYLE_DOTS ? "." : " ", mark)) return WHITE;
+    return strchr(of_digits ? " \t,;" : " ", mark) ? SEPARATOR : UNKNOWN;
 }
 
 static const char *after_line_end(const char *end) { return end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0); }
 
 /* Counts a line's cells, and writes them unless `shades` is NULL. */
-static bool read_line(const char *line, bool of_digits, Location at, uint8_t *shades, size_t *count, Error *error) {
+static bool read_line(const char *line, Style style, Location at, uint8_t *shades, size_t *count, Error *error) {
     *count = 0;
     for (at.column = 1; !strchr("\r\n", *line); at.column++) {
-        int shade = read_mark(&line, of_digits);
+        int shade = read_mark(&line, style);
         if (shade == UNKNOWN)
             return fail_at(error, at, "a map is a PNG, a PGM, or text with %s; this character is neither",
-                           of_digits ? "`1` for a blocked cell and `0` for an open one"
-                                     : "`#` for a blocked cell and `.` or a space for an open one");
+                           style == STYLE_DIGITS ? "`1` for a blocked cell and `0` for an open one"
+                                                 : "`#` for a blocked cell and `.` or a space for an open one");
         if (shade == SEPARATOR) continue;
         if (shades) shades[*count] = (uint8_t)shade;
         ++*count;
@@ -106,19 +109,25 @@ static bool read_text(const PictureFile *file, Picture *picture, Error *error) {
     Location top = {file->path, 1};
     for (; *first == '\r' || *first == '\n'; top.line++) first = after_line_end(first);
     while (end > first && strchr("\r\n", end[-1])) end--;
-    bool of_digits = is_digit(first[strspn(first, " \t")]);
+    Style style = is_digit(first[strspn(first, " \t\r\n")]) ? STYLE_DIGITS
+                  : strchr(first, '.')                      ? STYLE_DOTS
+                                                            : STYLE_SPACES;
 
     size_t width = 0, height = 0, count;
-    for (const char *line = first; line < end; line = after_line_end(line + strcspn(line, "\r\n")), height++) {
-        Location at = {file->path, top.line + (int)height};
-        if (!read_line(line, of_digits, at, NULL, &count, error)) return false;
-        if (of_digits && height && count != width)
+    Location at = top;
+    for (const char *line = first; line < end; line = after_line_end(line + strcspn(line, "\r\n")), at.line++) {
+        if (!read_line(line, style, at, NULL, &count, error)) return false;
+        if (!count && style != STYLE_SPACES) continue;
+        if (style != STYLE_SPACES && height && count != width)
             return fail_at(error, at, "this row has %zu cells, but the first has %zu", count, width);
         if (count > width) width = count;
+        height++;
     }
     if (!picture_allocate(file, width, height, picture, error)) return false;
-    for (int row = 0; row < picture->height; row++, first = after_line_end(first + strcspn(first, "\r\n")))
-        read_line(first, of_digits, top, picture_row_from_top(picture, row), &count, NULL);
+    for (int row = 0; row < picture->height; first = after_line_end(first + strcspn(first, "\r\n"))) {
+        read_line(first, style, top, picture_row_from_top(picture, row), &count, NULL);
+        row += count || style == STYLE_SPACES;
+    }
     return true;
 }
 

@@ -24,6 +24,8 @@ static void text_and_pgm_read_as_people_save_them(void **state) {
                            "X  \rXXX",
                            "|\n+-+",
                            "\xe2\x96\x88\n\xe2\x96\x88\xe2\x96\x88\xe2\x96\x88",
+                           "#..  \n \n# # # \n",
+                           "1,0,0\n,,\n1,1,1",
                            "100\n111",
                            "1 0 0\n1 1 1\n",
                            "1, 0, 0\n1;1;\t1\n",
