@@ -27,11 +27,11 @@ const SPECK_PIXELS = 3; // anything shorter has no shape
 export const DEFAULT_LOOKS = {colorBy: "scenario", size: 1, trails: true, links: false, marks: true};
 
 /**
- * Links show the shape of a robot swarm, and would bury a flock.
+ * Links show the shape of a robot swarm, but would bury a flock, and take no account of walls.
  * @param {Scene} scene
  */
-export function linksSuit({groups, figures, medium_levels: levels}) {
-    const plain = !levels && figures.every(({kind}) => kind !== "formation");
+export function linksSuit({groups, figures, obstacles, blocked, medium_levels: levels}) {
+    const plain = !levels && !obstacles.length && !blocked && figures.every(({kind}) => kind !== "formation");
     return plain && groups.length > 0 && groups.every(({radius}) => radius > 0);
 }
 

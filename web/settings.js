@@ -173,14 +173,15 @@ export class Settings {
     }
 
     /**
-     * Settings that have no value, or no script to matter to, wait behind a button.
+     * Settings that have no value or no script to matter to wait behind a button, as does the whole of `globals`.
      * @param {HTMLElement} section
      * @param {Setting[]} settings
      */
     #fill(section, settings) {
         const scripted = settings.some(({path}) => path.endsWith(".globals"));
         const isSpare = (/** @type {Setting} */ {path, value}) =>
-            value === null || (!scripted && /^groups\.[^.]+\.(radio|sensors)\./.test(path));
+            value === null || path.endsWith(".globals") ||
+            (!scripted && /^groups\.[^.]+\.(radio|sensors)\./.test(path));
         let title = make("h3");
         for (const setting of settings) {
             const {path, help, value} = setting, {heading, label} = placeOf(path);
