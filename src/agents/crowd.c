@@ -24,7 +24,7 @@ bool crowd_gather(Crowd *crowd, const Stage *stage, CrowdFilter *includes, float
         }
     Columns columns = {COLUMN_POSITION + stage->space.box.dimensions + 2};
     size_t stride = crowd->count + MAX_LANES, needed = 2 * columns.count * stride, first = 0;
-    if (needed > crowd->capacity) {
+    if (needed > crowd->capacity || !crowd->buffer) {
         memory_free(stage->memory, crowd->buffer);
         crowd->buffer = memory_alloc(stage->memory, needed, sizeof *crowd->buffer);
         crowd->capacity = crowd->buffer ? needed : 0;
