@@ -149,7 +149,7 @@ bool csv_number(const Csv *csv, int column, double *value, Error *error) {
     const char *text = csv_text(csv, column), *name = cell_text(&csv->header, column);
     char plain[128] = "";
     bool minus = !strncmp(text, "\u2212", 3);
-    if (strlen(text) < sizeof plain) memcpy(plain, text + 2 * minus, strlen(text) - 2 * minus);
+    if (strlen(text) < sizeof plain) memcpy(plain, text + 2 * minus, strlen(text) - 2 * minus + 1);
     if (minus) plain[0] = '-';
     char *comma = strchr(plain, ',');
     /* Only where semicolons separate the cells is "1,234" surely a fraction. */

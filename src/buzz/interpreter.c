@@ -251,8 +251,8 @@ NEW_CLOSURE: {
         if (buzz_is_number(x) && buzz_is_integer(y) && (uint32_t)Y_INTEGER <= 64)
             RESULT(buzz_float(whole_power(buzz_to_float(x), Y_INTEGER)));
         CHECKED(buzz_operate(vm, OP_POWER, x, y)))
-    BINARY(AND, c, RESULT(buzz_integer(buzz_is_true(x) & buzz_is_true(y))))
-    BINARY(OR, c, RESULT(buzz_integer(buzz_is_true(x) | buzz_is_true(y))))
+    BINARY(AND, c, RESULT(buzz_integer(buzz_is_true(x) && buzz_is_true(y))))
+    BINARY(OR, c, RESULT(buzz_integer(buzz_is_true(x) || buzz_is_true(y))))
     COMPARISON(EQ, ==)
     COMPARISON(LT, <)
     COMPARISON(LE, <=)

@@ -70,8 +70,9 @@ static bool declare_native(BuzzProgram *program, const BuzzNative *native, Error
     function->uses_self = colon;
     function->is_member = colon || (dot && (native->flags & BUZZ_LAZY || strcmp(dot, ".()") == 0));
     read_parameters(function, native->parameters);
-    if (!function->is_member) return true;
-    if (!add_member(program, function, colon ? colon : dot, error)) return false;
+    const char *separator = colon ? colon : dot;
+    if (!separator || !function->is_member) return true;
+    if (!add_member(program, function, separator, error)) return false;
     if (colon) function->name = colon + 1;
     return true;
 }

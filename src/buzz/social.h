@@ -84,7 +84,7 @@ bool buzz_hear_swarms(BuzzVm *vm, int32_t sender, MessageKind kind, ByteReader *
 bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader);
 
 /* Adds a message to a queue that is being restored. */
-void buzz_requeue(Social *social, int queue, Envelope envelope, const void *message);
+void buzz_requeue(Social *social, int which, Envelope envelope, const void *message);
 
 static inline Envelope envelope_at(const Queue *queue, size_t at) {
     Envelope envelope;

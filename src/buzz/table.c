@@ -262,7 +262,7 @@ Value buzz_clone(BuzzVm *vm, Value value, int depth) {
     if (table->array && (!(copy->array = copy_block(vm, table->array)) ||
                          !clone_values(vm, copy->array->items, copy->array->head.count, depth)))
         return BUZZ_FAILED;
-    return clone_values(vm, copy->values, count, depth) ? tagged(copy, BUZZ_TABLE) : BUZZ_FAILED;
+    return clone_values(vm, copy->values, copy->values ? count : 0, depth) ? tagged(copy, BUZZ_TABLE) : BUZZ_FAILED;
 }
 
 Value buzz_handle(BuzzVm *vm, int class, int shape, Value value) {
