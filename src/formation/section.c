@@ -190,7 +190,7 @@ static bool update_team(Update *update, int index) {
                        part->count ? "points" : "parts", key);
     part->radius = noted(update, number_or(settings->radius, 1));
     part->stiffness = noted(update, settings->stiffness);
-    part->close_gaps = noted(update, settings->close_gaps);
+    part->close_gaps = noted(update, settings->close_gaps) != 0;
     return read_lost(update, index, NULL);
 }
 

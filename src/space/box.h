@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-#define FOR_AXES(axis, dimensions) for (int axis = 0; axis < (dimensions); axis++)
+/* The 3 tells compilers and analysers what they cannot see: a world has no more. */
+#define FOR_AXES(axis, dimensions) for (int axis = 0; axis < 3 && axis < (dimensions); axis++)
 
 /* Beyond this, squares overflow a float. A run that gets there is stopped as non-finite. */
 #define LARGEST_STATE 1e18f

@@ -211,8 +211,7 @@ TEST(tables_read_alike_however_they_were_saved) {
     const char *tables[] = {
         "x,y,vx,vy\n1.5,2,0,-1\n3,4,0.25,0\n",
         "\xef\xbb\xbfStart, as measured\r\n\r\nVY;Y;vx; X ;\r\n-1;2;0;1,5;\r\n;;;;\r\n0;4;0,25;\"3\";\r\n",
-        "x\ty\tz\tvx\tvy\n1.5\t2\t0\t0\t\xe2\x88\x92"
-        "1\n3e0\t4\t\t.25\t0",
+        "x\ty\tz\tvx\tvy\n1.5\t2\t0\t0\t\u22121\n3e0\t4\t\t.25\t0",
         "step,group,id,x,y,vx,vy\n0,a,0,9,9,9,9\n5,\"b, c\",7,9,9,9,9\n5,a,0,1.5,2,0,-1\n5,a,1,3,4,0.25,0\n",
         "group,x,y,vx,vy\nother,1.5,2,0,-1\nother,3,4,0.25,0\n",
     };
