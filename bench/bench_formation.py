@@ -10,7 +10,7 @@ from typing import Any
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np  # noqa: E402
-from harness import ROUNDS, THRONG, Result, heading, report, run, throng_run  # noqa: E402
+from harness import ROUNDS, THRONG, Result, best_times, heading, report, run, throng_run  # noqa: E402
 from scipy import sparse  # noqa: E402
 from scipy.sparse.linalg import splu  # noqa: E402
 
@@ -89,6 +89,14 @@ def compare(folder: str, link_end: str, has_targets: bool) -> None:
         report(f"{what}: speed-up over splu told of the symmetry", symmetric[i] / ours[i], "x")
 
 
+def report_reading(folder: str) -> None:
+    """SciPy is handed its matrix, whereas Throng's set-up begins with 40,000 lines of YAML."""
+    large, small = write_scenario(folder, SIDE), write_scenario(folder, 2)
+    times = best_times({"large": lambda: run(THRONG, "check", large).seconds,
+                        "small": lambda: run(THRONG, "check", small).seconds})
+    report("of Throng's set-up, reading and checking the file", 1000 * (times["large"] - times["small"]), "ms")
+
+
 def bytes_per_agent(result: Result, side: int) -> float:
     return result.peak_bytes / (side * side * TEAM)
 
@@ -97,6 +105,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         heading("Formation: 100 x 100 teams of 10, linked centroid to centroid, one thread")
         compare(folder, "centroid", True)
+        report_reading(folder)
         heading("The same linked agent to centroid, which couples the scales to an axis")
         compare(folder, "project", False)
         heading("Peak memory of the whole program")

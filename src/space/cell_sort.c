@@ -18,9 +18,12 @@ typedef struct Sort {
     int part_count;
 } Sort;
 
+/* Several for each thread, so that one that is held up can be helped. */
+static int most_parts(const CellIndex *index) { return index->threads > 1 ? 3 * index->threads : 1; }
+
 static bool reserve(CellIndex *index, size_t count) {
     const Memory *memory = index->memory;
-    if (!index->parts && !(index->parts = memory_alloc(memory, index->threads, sizeof(SortPart)))) return false;
+    if (!index->parts && !(index->parts = memory_alloc(memory, most_parts(index), sizeof(SortPart)))) return false;
     if (count > index->capacity || !index->entries) {
         size_t capacity = count + count / 8 + MAX_LANES;
         memory_free(memory, index->entries);
@@ -236,7 +239,7 @@ static void sort_parts(void *context, size_t begin, size_t end, int worker) {
 bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
     size_t affordable = count / POINTS_PER_PART + 1;
     Sort sort = {index, columns, columns->from[0]};
-    sort.part_count = affordable < (size_t)index->threads ? (int)affordable : index->threads;
+    sort.part_count = affordable < (size_t)most_parts(index) ? (int)affordable : most_parts(index);
     FOR_AXES (axis, index->box->dimensions) {
         sort.position[axis] = columns->from[1 + axis];
         index->position[axis] = columns->to[1 + axis];

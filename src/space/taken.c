@@ -8,7 +8,7 @@ typedef struct TakenBall {
 } TakenBall;
 
 bool taken_init(Taken *taken, const Memory *memory, const Box *box, size_t capacity, float largest) {
-    *taken = (Taken){memory, box, largest, .hashes = 2 * capacity + 1};
+    *taken = (Taken){memory, box, largest, .hashes = 8 * capacity + 1};
     taken->balls = memory_alloc(memory, capacity, sizeof *taken->balls);
     taken->newest = memory_alloc(memory, taken->hashes, sizeof *taken->newest);
     return taken->balls && taken->newest;
@@ -23,12 +23,13 @@ void taken_free(Taken *taken) {
 static uint32_t *chain_near(const Taken *taken, const float point[3], const int steps[3]) {
     const Box *box = taken->box;
     uint64_t hash = 0;
-    FOR_AXES (axis, box->dimensions) {
+    for (int axis = box->dimensions == 3 ? 2 : 1; axis >= 0; axis--) {
         bool wraps = box->edges == EDGES_WRAP;
         double around = fmax(floor(box->size[axis] / (2.0 * taken->largest)), 1);
         double width = wraps ? box->size[axis] / around : 2.0 * taken->largest;
         double cell = floor(((double)point[axis] - box->low[axis]) / width) + steps[axis];
-        hash = hash_add(hash, (uint64_t)(int64_t)fmod(wraps ? cell + around : cell, wraps ? around : 0x1p62));
+        uint64_t whole = (uint64_t)(int64_t)fmod(wraps ? cell + around : cell, wraps ? around : 0x1p62);
+        hash = axis ? hash_add(hash, whole) : hash + whole; /* so that cells side by side share a cache line */
     }
     return &taken->newest[hash % taken->hashes];
 }
