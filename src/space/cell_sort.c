@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { POINTS_PER_PART = 8192, SHORT_BUCKET = 128 };
+enum { POINTS_PER_PART = 8192, SAMPLES_PER_PART = 32, SHORT_BUCKET = 128 };
 
 /* The points that are finished and copied at a time, so that their order stays in the cache. */
 enum { STRETCH = 512 };
@@ -46,33 +46,30 @@ void cell_index_free(CellIndex *index) {
     memory_free(index->memory, index->parts);
 }
 
-/* The median of three, so that one stray does not unbalance the parts. */
-static uint32_t bucket_near(const Sort *sort, uint32_t point) {
-    uint32_t buckets[3];
-    for (int i = 0; i < 3; i++) {
+/* The buckets of evenly spaced points, in order. Their quantiles balance the parts however the points are ordered. */
+static const uint64_t *sample_buckets(const Sort *sort) {
+    uint64_t *sample = sort->index->entries;
+    size_t count = sort->part_count > 1 ? (size_t)sort->part_count * SAMPLES_PER_PART : 0;
+    for (size_t i = 0, j; i < count; i++) {
         int32_t cell[3];
-        cell_of_point(sort->index, sort->position, point + 16 * i, cell);
-        buckets[i] = bucket_of_cell(sort->index, cell);
+        cell_of_point(sort->index, sort->position, sort->index->count * i / count, cell);
+        uint32_t bucket = bucket_of_cell(sort->index, cell);
+        for (j = i; j > 0 && sample[j - 1] > bucket; j--) sample[j] = sample[j - 1];
+        sample[j] = bucket;
     }
-    uint32_t low = buckets[0] < buckets[1] ? buckets[0] : buckets[1], high = buckets[0] + buckets[1] - low;
-    return buckets[2] < low ? low : buckets[2] > high ? high : buckets[2];
+    return sample;
 }
 
 static void divide_into_parts(const Sort *sort) {
     CellIndex *index = sort->index;
-    SortPart *parts = index->parts;
+    const uint64_t *sample = sample_buckets(sort);
     uint32_t *strays = index->order + index->capacity + MAX_LANES;
-    for (int p = 0; p < sort->part_count; p++) {
+    uint32_t end = (uint32_t)index->count, last = index->bucket_count;
+    for (int p = sort->part_count - 1; p >= 0; p--) {
         uint32_t begin = (uint32_t)(index->count * p / sort->part_count) / MAX_LANES * MAX_LANES;
-        parts[p] = (SortPart){.begin = begin, .strays = strays + begin};
-        uint32_t first = p ? bucket_near(sort, begin) : 0;
-        int place = p;
-        for (; place > 0 && parts[place - 1].first > first; place--) parts[place].first = parts[place - 1].first;
-        parts[place].first = first;
-    }
-    for (int p = 0; p < sort->part_count; p++) {
-        parts[p].end = p + 1 < sort->part_count ? parts[p + 1].begin : (uint32_t)index->count;
-        parts[p].last = p + 1 < sort->part_count ? parts[p + 1].first : index->bucket_count;
+        uint32_t first = p ? (uint32_t)sample[p * SAMPLES_PER_PART] : 0;
+        index->parts[p] = (SortPart){begin, end, first, last, strays + begin};
+        end = begin, last = first;
     }
 }
 
@@ -239,7 +236,9 @@ static void sort_parts(void *context, size_t begin, size_t end, int worker) {
 bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
     size_t affordable = count / POINTS_PER_PART + 1;
     Sort sort = {index, columns, columns->from[0]};
-    sort.part_count = affordable < (size_t)most_parts(index) ? (int)affordable : most_parts(index);
+    /* In a first sort nearly all points are strays, which every part must look through. */
+    int wanted = index->entries ? most_parts(index) : index->threads;
+    sort.part_count = affordable < (size_t)wanted ? (int)affordable : wanted;
     FOR_AXES (axis, index->box->dimensions) {
         sort.position[axis] = columns->from[1 + axis];
         index->position[axis] = columns->to[1 + axis];
