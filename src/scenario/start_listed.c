@@ -131,6 +131,8 @@ bool start_read_file(Start *start, const Group *group, Error *error) {
     Text other = {.memory = memory};
     bool read = csv_open(&table.csv, memory, start->file, part_at(start->owner, "start.file"), "x", error) &&
                 find_columns(&table, error) && read_rows(start, group, &table, &other, error);
+    if (read && !start->listed_count)
+        read = fail_at(error, (Location){start->file, table.csv.header.cells[0].line, 1}, "no rows follow the header");
     csv_close(&table.csv);
     text_free(&other);
     return read;

@@ -29,15 +29,20 @@ static Location locate(const Parser *parser, yaml_mark_t mark) {
     return (Location){parser->file, (int)mark.line + 1, (int)mark.column + 1};
 }
 
+static yaml_mark_t mark_at(const Parser *parser, size_t offset) {
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < offset && parser->text[i]; i++)
+        mark = parser->text[i] == '\n' ? (yaml_mark_t){.line = mark.line + 1}
+                                       : (yaml_mark_t){.line = mark.line, .column = mark.column + 1};
+    return mark;
+}
+
 static bool refuse_syntax(const Parser *parser) {
     const yaml_parser_t *yaml = &parser->yaml;
     if (yaml->error == YAML_MEMORY_ERROR) return fail_no_memory(parser->error);
     if (yaml->error == YAML_READER_ERROR) {
-        yaml_mark_t mark = {0};
-        for (size_t i = 0; i < yaml->problem_offset && parser->text[i]; i++)
-            mark = parser->text[i] == '\n' ? (yaml_mark_t){.line = mark.line + 1}
-                                           : (yaml_mark_t){.line = mark.line, .column = mark.column + 1};
-        return fail_at(parser->error, locate(parser, mark), "%s; save the file as UTF-8 text", yaml->problem);
+        return fail_at(parser->error, locate(parser, mark_at(parser, yaml->problem_offset)),
+                       "%s; save the file as UTF-8 text", yaml->problem);
     }
     fail_at(parser->error, locate(parser, yaml->problem_mark), "not valid YAML: %s", yaml->problem);
     if (yaml->context) error_append(parser->error, " %s", yaml->context);
@@ -45,6 +50,10 @@ static bool refuse_syntax(const Parser *parser) {
         error_append(parser->error, " that starts on line %zu", yaml->context_mark.line + 1);
     if (yaml->buffer.pointer && *yaml->buffer.pointer == '\t')
         error_append(parser->error, "; indent with spaces, not tabs");
+    const char *odd_space = strstr(parser->text, ":\u00a0");
+    if (odd_space)
+        error_append(parser->error, "; line %zu has a no-break space after a colon, where YAML needs a plain one",
+                     mark_at(parser, (size_t)(odd_space - parser->text)).line + 1);
     return false;
 }
 

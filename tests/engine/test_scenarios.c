@@ -51,6 +51,7 @@ TEST(bad_input_is_refused_with_its_place_and_cause) {
         {"events: [{set: {dt: 2}}]", ":1:10:", "either `step` or `when`"},
         {"groups: {a: {count: 1}}\nevents: [{step: 1, remove: {count: 1, share: 1}}]", ":2:20:", "exactly one of"},
         {"world:\n\tsize: [1, 1]", ":2:1:", "spaces, not tabs"},
+        {"world:\u00a0{size: [1, 1]}\nseed: 1\nb: c: d", "test.yaml:", "line 1 has a no-break space"},
         {"a: [1, 2", ":", "not valid YAML"},
         {"", ":1:1:", "empty"},
         {"steps: 1\n---\nsteps: 2", ":3:1:", "a second starts here"},
@@ -231,6 +232,7 @@ TEST(a_bad_table_is_refused_at_its_cell) {
                                     {"x\ty\n1,234\t2\n", "start.csv:2:1:", "fraction or thousands"},
                                     {"a,b\n1,2\n", "start.csv:1:1:", "column `x`"},
                                     {"x,y,vx\n1,2,3\n", "start.csv:1:1:", "`vy`"},
+                                    {"x,y\n\n", "start.csv:1:1:", "no rows"},
                                     {"x,y,z\n1,2,3\n", "start.csv:2:1:", "2-D"},
                                     {"x,y\n1,\"2\n", "start.csv:2:3:", "never closed"},
                                     {"group,x,y\nb,1,2\nc,1,2\n", "test.yaml:1:", "none is `a`"}};
