@@ -4,7 +4,7 @@
 
 static void append_group(const Group *group, const Columns *columns, size_t first) {
     int last = columns->count - 1;
-    for (int c = COLUMN_ID; c < last - 1; c++)
+    for (int c = COLUMN_ID; c < last - 1 && columns->from[c]; c++)
         memcpy((uint32_t *)columns->from[c] + first, group->columns[c].now, group->count * sizeof(uint32_t));
     uint32_t *numbers = columns->from[last - 1], *places = columns->from[last];
     for (uint32_t i = 0; i < group->count; i++)

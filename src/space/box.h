@@ -6,6 +6,7 @@
 #include <math.h>
 
 /* The 3 tells compilers and analysers what they cannot see: a world has no more. */
+/* NOLINTNEXTLINE(misc-redundant-expression): it is, where the dimensions are a constant */
 #define FOR_AXES(axis, dimensions) for (int axis = 0; axis < 3 && axis < (dimensions); axis++)
 
 /* Beyond this, squares overflow a float. A run that gets there is stopped as non-finite. */
