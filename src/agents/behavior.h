@@ -3,6 +3,8 @@
 
 #include "agents/component.h"
 
+#include <string.h>
+
 /* The first member of every behaviour's struct, unless that is a Rule. */
 typedef struct Behavior {
     double weight;
@@ -18,6 +20,7 @@ typedef struct Sighted {
 typedef struct Rule {
     Sighted sighted;
     const Node *groups;
+    int64_t nearest;
 } Rule;
 
 extern const Schema behavior_schema, sighted_schema, rule_schema;
@@ -42,6 +45,7 @@ struct Request {
     PairLaw *law;
     const void *law_context;
     int law_rows;
+    int nearest; /* above 0, only so many count: it is then part of a NearestQuery, and of no Watch */
 
     int rows[SUM_KINDS]; /* where each sum starts */
     Request *next;       /* of the group's, widest first */
@@ -54,6 +58,19 @@ typedef struct Watch {
     int count;
     struct Watch *next;
 } Watch;
+
+enum { MAX_NEAREST = 128 };
+
+/* Finds the nearest for all the requests that differ only in how many they want and how far they look. */
+typedef struct NearestQuery {
+    Request reach;          /* the most and the furthest */
+    const Component *asker; /* the first */
+    struct NearestQuery *next;
+} NearestQuery;
+
+static inline bool requests_see_alike(const Request *a, const Request *b, int group_count) {
+    return a->view_cosine == b->view_cosine && !memcmp(a->watches, b->watches, group_count * sizeof *a->watches);
+}
 
 /* For `configure`. Fills in the radius and view of a request that watches no group yet; the radius may be NaN. */
 bool request_begin(const Component *behavior, Request *request, Error *error);

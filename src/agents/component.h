@@ -7,6 +7,7 @@
 
 typedef struct Tile Tile;
 typedef struct Measure Measure;
+typedef struct Life Life;
 
 /* Lists end with a NULL name. */
 typedef struct MeasureKind {
@@ -58,6 +59,11 @@ typedef struct ComponentKind {
     bool (*sense)(Component *component, Error *error);
     void (*run)(const Component *component, const Tile *tile);
     bool (*resolve)(Component *component, Error *error);
+    /* The step ends with these, each called on all components before the next (see agents/life.h): agents claim prey;
+     * the winners are fed and all `live`, which may doom them; the doomed go, and the others `bear` young. */
+    bool (*claim)(Component *component, Life *life, Error *error);
+    void (*live)(Component *component);
+    bool (*bear)(Component *component, Life *life, Error *error);
 
     bool (*finish)(Component *component, Error *error);
     void (*release)(Component *component); /* even if `attach` never ran */

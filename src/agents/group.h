@@ -21,6 +21,17 @@ typedef struct Column {
     void *spare; /* what the sort fills, and where a body writes the next position and velocity */
 } Column;
 
+/* What the behaviours of a living group know of one another. Columns are 0 where the group has none. */
+typedef struct Vitals {
+    int energy_column; /* float */
+    float most_energy;
+    int born_column; /* and the next: the halves of a double, the time of birth */
+    /* float; an agent stands still unless it is above 0 in each. `configure` sets them. */
+    int awake_column, fuel_column;
+    size_t founders; /* the agents that the scenario starts with */
+    uint64_t catches, births;
+} Vitals;
+
 typedef struct Group {
     Stage *stage;
     const char *name;
@@ -54,7 +65,8 @@ typedef struct Group {
     int first_led_column; /* of one for each LED, where they can differ */
     int fault_column;     /* uint32_t */
     int dying_column;     /* uint32_t; 0 between steps */
-    bool has_dying;
+    bool has_dying;       /* it may have */
+    Vitals vitals;
 
     /* The first columns by name; z is NULL in 2-D. */
     uint32_t *id;
@@ -65,6 +77,7 @@ typedef struct Group {
     bool needs_sorting; /* it looks at neighbours, or is looked at */
     Request *requests;
     struct Watch *watches;
+    struct NearestQuery *nearest_queries;
     int sum_rows;
 } Group;
 
