@@ -11,7 +11,7 @@ CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) $(if $(ONLY),-R '$
 all:
 	@tools/install-packages build
 	@test -f $(BUILD)/build.ninja || $(CONFIGURE) -B $(BUILD)
-	@cmake --build $(BUILD) -j $(JOBS) --target throng throng_shared
+	@cmake --build $(BUILD) -j $(JOBS) --target throng throng_static throng_shared
 
 demo: all
 	$(BUILD)/throng run murmuration

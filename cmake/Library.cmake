@@ -1,21 +1,26 @@
 # libthrong, static and shared, from everything in src/.
 
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-find_package(OpenMP)
-
 # What every source of the library is compiled and linked with.
 add_library(throng_base INTERFACE)
 target_include_directories(throng_base INTERFACE include src)
-target_include_directories(throng_base SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(throng_base INTERFACE PkgConfig::YAML PkgConfig::SLEEF m)
-if(OpenMP_C_FOUND)
+throng_require(throng_base libyaml yaml.h yaml)
+throng_require(throng_base SLEEF sleef.h sleef)
+target_link_libraries(throng_base INTERFACE m)
+
+option(THRONG_OPENMP "Use OpenMP for threads, if the compiler has it" ON)
+if(THRONG_OPENMP)
+  find_package(OpenMP COMPONENTS C)
+endif()
+if(THRONG_OPENMP AND OpenMP_C_FOUND)
   target_link_libraries(throng_base INTERFACE OpenMP::OpenMP_C)
+  set_property(TARGET throng_base APPEND PROPERTY INTERFACE_LINKED_NAMES ${OpenMP_C_LIB_NAMES})
+elseif(THRONG_OPENMP AND top_level)
+  message(WARNING "OpenMP was not found, so Throng is built without threads.")
 endif()
 
 # Wide sources are compiled once per instruction set: behaviours, bodies, and files named *_wide.c.
 file(GLOB_RECURSE plain_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER plain_sources EXCLUDE REGEX "${stand_in_pattern}")
 set(wide_sources ${plain_sources})
 set(wide_pattern "/src/(behaviors|bodies)/[^/]*\\.c$|_wide\\.c$")
 list(FILTER wide_sources INCLUDE REGEX "${wide_pattern}")
@@ -49,11 +54,39 @@ foreach(module IN LISTS modules)
   include("${module}")
 endforeach()
 
-add_library(throng_static STATIC ${objects})
+# For the program and the tests, which call more than the public API.
+add_library(throng_internal STATIC ${objects})
+target_link_libraries(throng_internal PUBLIC throng_base)
+
+# An archive cannot hide what its members share, so libthrong.a has one member, in which all but the API is local.
+set(whole "${PROJECT_BINARY_DIR}/throng.o")
+add_custom_command(
+  OUTPUT "${whole}"
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:throng_internal> -o "${whole}"
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden "${whole}"
+  DEPENDS throng_internal
+  COMMENT "Hiding the internals of libthrong.a"
+  VERBATIM)
+add_library(throng_static STATIC "${whole}")
 add_library(throng_shared SHARED ${objects})
-set_target_properties(throng_static throng_shared PROPERTIES OUTPUT_NAME throng)
-set_target_properties(throng_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-foreach(library throng_static throng_shared)
-  target_include_directories(${library} PUBLIC include)
-  target_link_libraries(${library} PRIVATE throng_base)
+
+string(REGEX MATCH "^[0-9]+" major "${version}")
+set_target_properties(throng_shared PROPERTIES VERSION ${version} SOVERSION ${major})
+foreach(kind static shared)
+  set_target_properties(throng_${kind} PROPERTIES OUTPUT_NAME throng EXPORT_NAME ${kind} LINKER_LANGUAGE C)
+  target_include_directories(throng_${kind} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(throng_${kind} PRIVATE $<BUILD_INTERFACE:throng_base>)
+  add_library(Throng::${kind} ALIAS throng_${kind})
 endforeach()
+if(BUILD_SHARED_LIBS)
+  add_library(Throng::throng ALIAS throng_shared)
+else()
+  add_library(Throng::throng ALIAS throng_static)
+endif()
+
+# A parent project builds only what it links.
+if(NOT top_level AND NOT THRONG_INSTALL)
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM targets throng_base)
+  set_target_properties(${targets} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,6 +1,7 @@
 # Every test_*.c is a cmocka program and every test_*.py a unittest module that drives the throng program.
 # Each C test links tests/support and the other C files of its own folder.
 
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(THRONG_PYTHON python3 HINTS /usr/bin REQUIRED) # the system's, which has the system's h5py
 
@@ -8,7 +9,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC throng_static throng_base PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC throng_internal PkgConfig::CMOCKA)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.c test_*.py)
 if(THRONG_SANITIZE)

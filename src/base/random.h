@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-#include <Random123/philox.h>
+#include <stdint.h>
 
 /* A seed and a purpose. Purposes are names, such as a behaviour's path, so modules need not share out numbers. */
 typedef struct RandomKey {
@@ -18,12 +18,25 @@ typedef struct RandomBlock {
     uint32_t word[4];
 } RandomBlock;
 
+/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). The tests hold it against their library, Random123. */
+enum { PHILOX_ROUNDS = 10 };
+#define PHILOX_FACTOR_0 0xd2511f53u
+#define PHILOX_FACTOR_1 0xcd9e8d57u
+#define PHILOX_KEY_STEP_0 0x9e3779b9u
+#define PHILOX_KEY_STEP_1 0xbb67ae85u
+
 /* `subject` is an agent's id or a cell; `draw` counts the blocks that it takes in this step. */
 static inline RandomBlock random_block(RandomKey key, uint64_t step, uint32_t subject, uint32_t draw) {
-    philox4x32_ctr_t counter = {{subject, draw, (uint32_t)step, (uint32_t)(step >> 32)}};
-    philox4x32_key_t halves = {{(uint32_t)key.bits, (uint32_t)(key.bits >> 32)}};
-    philox4x32_ctr_t out = philox4x32(counter, halves);
-    return (RandomBlock){{out.v[0], out.v[1], out.v[2], out.v[3]}};
+    RandomBlock block = {{subject, draw, (uint32_t)step, (uint32_t)(step >> 32)}};
+    uint32_t low_key = (uint32_t)key.bits, high_key = (uint32_t)(key.bits >> 32);
+#pragma GCC unroll 10
+    for (int round = 0; round < PHILOX_ROUNDS; round++) {
+        uint64_t first = (uint64_t)block.word[0] * PHILOX_FACTOR_0, second = (uint64_t)block.word[2] * PHILOX_FACTOR_1;
+        block = (RandomBlock){{(uint32_t)(second >> 32) ^ block.word[1] ^ low_key, (uint32_t)second,
+                               (uint32_t)(first >> 32) ^ block.word[3] ^ high_key, (uint32_t)first}};
+        low_key += PHILOX_KEY_STEP_0, high_key += PHILOX_KEY_STEP_1;
+    }
+    return block;
 }
 
 /* Uniform in [0, 1). */

@@ -90,15 +90,15 @@ enum { SIDE_BY_SIDE = 2, BLOCKS_AT_ONCE = SIDE_BY_SIDE * WORD_LANES };
 WIDE_INLINE void wide_random_blocks(RandomKey key, WideBlock blocks[SIDE_BY_SIDE]) {
     uint32_t low_key = (uint32_t)key.bits, high_key = (uint32_t)(key.bits >> 32);
 #pragma GCC unroll 10
-    for (int round = 0; round < PHILOX4x32_DEFAULT_ROUNDS; round++) {
+    for (int round = 0; round < PHILOX_ROUNDS; round++) {
         for (int b = 0; b < SIDE_BY_SIDE; b++) {
             const Words *part = blocks[b].part;
-            Words first = words_multiply_halves(part[0], PHILOX_M4x32_0);
-            Words second = words_multiply_halves(part[2], PHILOX_M4x32_1);
+            Words first = words_multiply_halves(part[0], PHILOX_FACTOR_0);
+            Words second = words_multiply_halves(part[2], PHILOX_FACTOR_1);
             blocks[b] =
                 (WideBlock){{second >> 32 ^ (part[1] ^ low_key), second, first >> 32 ^ (part[3] ^ high_key), first}};
         }
-        low_key += PHILOX_W32_0, high_key += PHILOX_W32_1;
+        low_key += PHILOX_KEY_STEP_0, high_key += PHILOX_KEY_STEP_1;
     }
 }
 

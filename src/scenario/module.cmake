@@ -1,2 +1,2 @@
-pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
-target_link_libraries(throng_base INTERFACE PkgConfig::EXPAT)
+throng_optional(Expat FOR ".argos files" HEADER expat.h LIBRARIES expat
+  LINK throng_base COMPILE throng_objects SOURCES "/scenario/argos/[^/]*$")

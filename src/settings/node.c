@@ -99,15 +99,18 @@ const char *node_describe(const Node *node) {
     return node->type == NODE_LIST ? "a list" : node->type == NODE_MAP ? "a map" : "a single value";
 }
 
-const char *american_spelling(const char *word) {
+static const char *respell(const char *word, int from) {
     static const char *const pairs[][2] = {
         {"behaviours", "behaviors"}, {"neighbours", "neighbors"}, {"centre", "center"},
         {"colour", "color"},         {"colour_by", "color_by"},   {"polarisation", "polarization"},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (!strcmp(word, pairs[i][0])) return pairs[i][1];
+        if (!strcmp(word, pairs[i][from])) return pairs[i][!from];
     return word;
 }
+
+const char *american_spelling(const char *word) { return respell(word, 0); }
+const char *british_spelling(const char *word) { return respell(word, 1); }
 
 const char *path_next(const char *path, char key[MAX_KEY_BYTES]) {
     size_t length = strcspn(path, ".");

@@ -47,6 +47,7 @@ static inline int node_item_count(const Node *node) { return !node ? 0 : node->t
 
 /* The American spelling of a key that has a British one; any other word as it is. */
 const char *american_spelling(const char *word);
+const char *british_spelling(const char *word);
 
 enum { MAX_KEY_BYTES = 256 };
 

@@ -1,2 +1,2 @@
-pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
-target_link_libraries(throng_base INTERFACE PkgConfig::PNG)
+throng_optional(PNG FOR "maps and floors in PNG files" HEADER png.h LIBRARIES png
+  LINK throng_base COMPILE throng_objects SOURCES "/space/picture_png\\.c$")

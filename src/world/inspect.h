@@ -72,6 +72,9 @@ typedef struct Topic {
 
 bool inspect_topics(Arena *arena, Topic **topics, int *count, Error *error);
 
+/* Adds a JSON Schema (draft 7) for scenario files, on one line. */
+bool inspect_json_schema(Text *out, Error *error);
+
 /* Every path that throng_world_set accepts. */
 bool inspect_live_settings(const ThrongWorld *world, Arena *arena, SettingInfo **settings, int *count, Error *error);
 
