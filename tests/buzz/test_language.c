@@ -291,7 +291,7 @@ static void overrides_replace_top_level_assignments(void **state) {
 }
 
 static Network talking_network(int way) {
-    Network network = network_for(way, SOURCE_DIR "/tests/buzz/seeds/talk.bzz", NULL);
+    Network network = network_for(way, SOURCE_DIR "/tests/fuzz/seeds/buzz/talk.bzz", NULL);
     network.count = 3;
     network.capacity = 150;
     network.options.limits.call_depth = 20;

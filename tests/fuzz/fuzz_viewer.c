@@ -1,0 +1,59 @@
+/* Lines of JSON as a page's commands to a live run, with this file in the server's place. The first byte chooses the
+ * scenario. */
+#include "harness.h"
+#include "view/live.h"
+
+#include <math.h>
+
+enum { MOST_COMMANDS = 12 };
+
+bool server_receive(Server *server, double seconds, Request *request) {
+    (void)server, (void)seconds, (void)request;
+    return false;
+}
+
+bool server_is_idle(Server *server, int page) {
+    (void)server, (void)page;
+    return true;
+}
+
+void server_send_copy(Server *server, int page, const Text *packet) { (void)server, (void)page, (void)packet; }
+
+void server_send(Server *server, int page, Text *packet, json_t *message) {
+    (void)server, (void)page;
+    Text own = {0};
+    if (!packet) packet = &own;
+    if (!packet_finish(packet, message)) broken("every message can be sent", "one could not");
+    text_free(packet);
+}
+
+static void obey(Live *live, PageEvent event, json_t *command) {
+    const char *verb = json_string_value(json_object_get(command, "do"));
+    live_obey(live, &(Request){event, 0, verb ? verb : "", command});
+    live->pages[0].undrawn = 0;
+    if (live->pages[0].present) live_update_page(live, 0, INFINITY);
+}
+
+void fuzz(const char *bytes, size_t size) {
+    static const char *const files[] = {"robots.yaml", "flock.yaml", "medium.yaml", "formation.yaml"};
+    static const Command view = {.name = "view", .takes_scenario = true};
+    if (!size) return;
+    Call call;
+    Error error = {0};
+    Live live = {.session.call = &call};
+    if (!call_parse(&view, (Words){(const char *[]){"--threads", "1"}, 2}, &call, &error) ||
+        !live_open(&live, files[(uint8_t)bytes[0] % COUNT_OF(files)], &error))
+        broken("the scenario opens", error.message);
+    obey(&live, PAGE_JOINED, NULL);
+    const char *line = bytes + 1;
+    for (int i = 0; i < MOST_COMMANDS && *line; i++) {
+        size_t length = strcspn(line, "\n");
+        json_t *command = json_loadb(line, length, JSON_DECODE_INT_AS_REAL, NULL);
+        if (json_is_object(command)) obey(&live, PAGE_COMMAND, command);
+        json_decref(command);
+        line += length + (line[length] == '\n');
+    }
+    obey(&live, PAGE_LEFT, NULL);
+    live_free(&live);
+    arena_free(&call.arena);
+}
