@@ -1,6 +1,7 @@
 #include "base/suggest.h"
 #include "commands/manual.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -51,10 +52,24 @@ static bool explain(const char *word, Topics topics, Arena *arena, Error *error)
     return suggestion_append(&search.suggestion, error);
 }
 
+static bool print_schema(Error *error) {
+    Text line = {0};
+    json_t *schema = inspect_json_schema(&line, error) ? json_loads(line.bytes, JSON_REJECT_DUPLICATES, NULL) : NULL;
+    text_free(&line);
+    if (!schema) return fail_no_memory(error);
+    json_dumpf(schema, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(schema);
+    return true;
+}
+
 static bool help(Call *call, Error *error) {
     Topics topics;
     if (!inspect_topics(&call->arena, &topics.items, &topics.count, error)) return false;
     if (flag_given(call, "--markdown")) return manual_print_markdown(topics), true;
+    if (flag_given(call, "--man")) return manual_print_man_page(topics), true;
+    if (flag_given(call, "--bash-completion")) return manual_print_bash_completion(topics), true;
+    if (flag_given(call, "--schema")) return print_schema(error);
     if (call->operands.count) return explain(call->operands.items[0], topics, &call->arena, error);
     return manual_print_overview(topics), true;
 }
@@ -64,6 +79,10 @@ const Command help_command = {
     .operands = "[COMMAND|TOPIC]",
     .max_operands = 1,
     .summary = "explain a command, a part of a scenario or a setting",
-    .flags = (const Flag[]){{"--markdown", FLAG_SWITCH, NULL, "print the whole reference as Markdown"}, {0}},
+    .flags = (const Flag[]){{"--markdown", FLAG_SWITCH, NULL, "print the whole reference as Markdown"},
+                            {"--man", FLAG_SWITCH, NULL, "print it as a man page"},
+                            {"--bash-completion", FLAG_SWITCH, NULL, "print a script that completes commands in bash"},
+                            {"--schema", FLAG_SWITCH, NULL, "print a JSON Schema of scenario files, for editors"},
+                            {0}},
     .run = help,
 };

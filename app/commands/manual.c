@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "commands/scenario_flags.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,12 @@ void manual_add_plural(Text *out, const char *category) {
         text_printf(out, "%.*sies", stem, category);
     else
         text_printf(out, "%ss", category);
+}
+
+void manual_add_sentence(Text *out, const char *phrase) {
+    if (*phrase)
+        text_printf(out, "%c%s%s", toupper((unsigned char)*phrase), phrase + 1,
+                    phrase[strlen(phrase) - 1] == '.' ? "" : ".");
 }
 
 void manual_add_usage(Text *out, const Command *command) {
@@ -47,6 +54,13 @@ void manual_add_type(Text *out, const SettingInfo *setting) {
         text_printf(out, " %s %s", setting->above_min ? ">" : ">=", number_text(setting->min).text);
     if (isfinite(setting->max))
         text_printf(out, "%s <= %s", isfinite(setting->min) ? " and" : "", number_text(setting->max).text);
+}
+
+void manual_add_terms(Text *out, const SettingInfo *setting) {
+    text_add(out, "(");
+    manual_add_type(out, setting);
+    if (setting->value) text_printf(out, "; default %s", setting->value);
+    text_printf(out, "%s%s)", setting->required ? "; required" : "", setting->live ? "; live" : "");
 }
 
 /* Prints words from `column` on, wrapping to `indent`, and ends the line. */
@@ -108,10 +122,8 @@ void manual_print_command(const Command *command) {
 
 void manual_print_setting(const SettingInfo *setting) {
     Text help = {0};
-    text_printf(&help, "%s\n(", setting->help);
-    manual_add_type(&help, setting);
-    if (setting->value) text_printf(&help, "; default %s", setting->value);
-    text_printf(&help, "%s%s)", setting->required ? "; required" : "", setting->live ? "; live" : "");
+    text_printf(&help, "%s\n", setting->help);
+    manual_add_terms(&help, setting);
     print_entry(setting->name, text_string(&help), HELP_COLUMN);
     text_free(&help);
 }

@@ -14,8 +14,10 @@ static void print_cell(Text *text) {
 }
 
 static void print_sentence(const char *phrase) {
-    if (*phrase)
-        printf("%c%s%s", toupper((unsigned char)*phrase), phrase + 1, phrase[strlen(phrase) - 1] == '.' ? "" : ".");
+    Text sentence = {0};
+    manual_add_sentence(&sentence, phrase);
+    fputs(text_string(&sentence), stdout);
+    text_free(&sentence);
 }
 
 static void print_flags(const Flag *flags, Text *cell) {
