@@ -46,6 +46,8 @@ struct Stage {
     Component *components; /* obstacles, layers, then each group's body, devices and behaviours */
     int component_count;
     ExtraInput *extra_inputs;
+    struct Extension *extensions; /* the host's own code */
+    _Atomic bool lacked_memory;   /* set by a `run` or a `digest`, which cannot fail */
 
     bool resuming;      /* the state will come from a checkpoint */
     const Peers *peers; /* NULL unless this is one slab of a world; known from `attach` on */

@@ -11,6 +11,7 @@ struct Tile {
     int count;
     float *steering[3];
     float *sums;
+    int worker; /* for a behaviour's `run`: see base/parallel.h */
 };
 
 static inline float *tile_row(const Tile *tile, const Request *request, Sum sum, int offset) {

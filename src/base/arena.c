@@ -6,7 +6,10 @@
 #include <string.h>
 
 /* The largest blocks are large enough for huge pages, which spares a big scenario most of its page faults. */
-enum { FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 32 << 20 };
+enum { FIRST_BLOCK_BYTES = 4096 };
+#ifndef LARGEST_BLOCK_BYTES /* a test makes it 0, so that every allocation can fail */
+#define LARGEST_BLOCK_BYTES (32 << 20)
+#endif
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;

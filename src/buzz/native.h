@@ -103,5 +103,14 @@ bool buzz_put(BuzzVm *vm, BuzzValue table, BuzzValue key, BuzzValue value);
 /* Nil unless `table` is one that has this field. */
 BuzzValue buzz_field(BuzzValue table, const char *name);
 
+/* The same for a key that is an integer or a string. */
+BuzzValue buzz_get(BuzzValue table, BuzzValue key);
+
+/* NULL unless the value is a string. */
+const char *buzz_text(BuzzValue value);
+
+/* Counts work against the script's limit on instructions. */
+bool buzz_spend(BuzzVm *vm, size_t instructions);
+
 /* Joins values as `log` does. The text lasts until the next call; NULL on failure. */
 const char *buzz_join(BuzzVm *vm, const BuzzValue *values, int count);

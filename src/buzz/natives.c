@@ -1,6 +1,7 @@
 /* Turning lists of natives into functions and classes, and deciding what each of the script's globals means. */
 #include "base/suggest.h"
 #include "buzz/program.h"
+#include "buzz/table.h"
 
 static const BuzzNative *const language_natives[] = {
     buzz_base_natives,   buzz_math_natives,      buzz_random_natives,
@@ -145,3 +146,11 @@ bool buzz_resolve_globals(BuzzProgram *program, const BuzzOptions *options, Erro
 }
 
 int buzz_variant(const BuzzValue *arguments) { return as_closure(arguments[-1])->function->native->variant; }
+
+BuzzValue buzz_get(BuzzValue table, BuzzValue key) {
+    return is_table(table) && is_key(key) ? buzz_table_get(as_table(table), key) : BUZZ_NIL;
+}
+
+const char *buzz_text(BuzzValue value) { return is_string(value) ? as_string(value)->bytes : NULL; }
+
+bool buzz_spend(BuzzVm *vm, size_t instructions) { return spend(vm, instructions); }

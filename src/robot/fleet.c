@@ -89,6 +89,8 @@ static bool look_around(const Round *round, Error *error) {
     bool is_needed = false, uses_camera = false;
     for (Script *script = fleet->first; script; script = script->next) {
         if (!takes_part(round, script)) continue;
+        /* A round for some of a group holds their places, which a sort would change. */
+        if (!round->only && !vision_prepare(script, error)) return false;
         is_needed |=
             script->looks_around || (round->duty == DUTY_STEP && (script->uses_neighbors || fleet->has_packets));
         uses_camera |= script->uses_camera;

@@ -75,7 +75,7 @@ static bool globals_read(const Node *node, Arena *arena, Globals *globals, Error
     return true;
 }
 
-/* The host's functions that suit a group. */
+/* The functions that suit a group. The host's come last, and so replace any others of their names. */
 static const BuzzNative *const *script_natives(const Group *group, Error *error) {
     Arena *arena = &group->stage->arena;
     unsigned fitted;
@@ -86,11 +86,14 @@ static const BuzzNative *const *script_natives(const Group *group, Error *error)
     const BuzzNative *own = chassis_type(group) == CHASSIS_WHEELS  ? wheel_natives
                             : chassis_type(group) == CHASSIS_FLIER ? flier_natives
                                                                    : NULL;
-    const BuzzNative *all[] = {action_natives, debug_natives, buzz_old_random_natives, sensors, own, NULL};
+    const BuzzNative *hosts = host_natives(group->stage);
+    const BuzzNative *all[] = {action_natives, debug_natives,     buzz_old_random_natives, vision_natives,
+                               sensors,        own ? own : hosts, own ? hosts : NULL,      NULL};
     void *lists = arena_alloc(arena, 1, sizeof all);
-    if (!sensors || !lists) return fail_no_memory(error), NULL;
+    if (!sensors || !hosts || !lists) return fail_no_memory(error), NULL;
     for (size_t i = 0; i < total; i++)
-        if (i >= SENSOR_COUNT || fitted >> i & 1) sensors[kept++] = sensor_natives[i];
+        if ((i >= SENSOR_COUNT || fitted >> i & 1) && !host_has_global(hosts, sensor_natives[i].name))
+            sensors[kept++] = sensor_natives[i];
     return memcpy(lists, all, sizeof all);
 }
 
@@ -167,6 +170,9 @@ static void note_needs(Script *script) {
     script->uses_neighbors = uses(script, "neighbors");
     script->uses_camera = uses(script, "blobs");
     script->looks_around = script->uses_camera || uses(script, "proximity") || uses(script, "light");
+    script->watches = uses(script, "see");
+    for (const Extension *code = script->component->stage->extensions; code; code = code->next)
+        script->watches |= code->type != EXTENSION_BEHAVIOR;
     script->tells_offset = buzz_mentions(script->program, "offset");
     script->tells_velocity = buzz_mentions(script->program, "velocity");
     script->tells_group = buzz_mentions(script->program, "group");
@@ -278,6 +284,7 @@ static void free_fleet(Fleet *fleet) {
     const Memory *memory = fleet->stage->memory;
     for (Seat *seat = fleet->seats; seat < fleet->seats + fleet->stage->threads; seat++) {
         lookout_free(&seat->lookout);
+        neighbor_list_free(&seat->visit.neighbors, memory);
         memory_free(memory, seat->kept_links);
         memory_free(memory, seat->neighbors);
         memory_free(memory, seat->deliveries);

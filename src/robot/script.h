@@ -1,6 +1,7 @@
 /* The `script` behaviour: a Buzz program, and a running copy of it for each agent of a group. */
 #pragma once
 
+#include "agents/host.h"
 #include "buzz/buzz.h"
 #include "robot/drive.h"
 #include "robot/journal.h"
@@ -53,6 +54,7 @@ typedef enum Record {
     RECORD_MEDIUM,
     RECORD_WAVE,
     RECORD_SLOT,
+    RECORD_SIGHTING,
     RECORD_COUNT,
 } Record;
 
@@ -74,6 +76,7 @@ typedef struct Script {
     int pilot_columns[2];
     int step_slot;
     bool uses_io, uses_neighbors, looks_around, uses_camera, reads_backlog;
+    bool watches;                                   /* it may search the groups, by `see` or through the host's code */
     bool tells_offset, tells_velocity, tells_group; /* of each neighbour */
 
     Globals compiled, wanted; /* as the program was made with, and as the settings are now */
@@ -114,6 +117,8 @@ typedef struct Seat {
     BuzzNeighbor *neighbors;
     Delivery *deliveries;
     size_t link_capacity, neighbor_capacity, delivery_capacity;
+
+    Visit visit;
 
     Text packets[2];
     Journal journal;
@@ -190,6 +195,15 @@ BuzzVm *seat_enter(Seat *seat, Script *script, size_t agent, int64_t step);
 bool seat_run(Seat *seat, Script *script, size_t agent, Duty duty, Error *error);
 
 extern const BuzzNative action_natives[], wheel_natives[], flier_natives[], sensor_natives[], debug_natives[];
+
+extern const BuzzNative vision_natives[];
+
+/* Sorts the groups if that will speed up the script's searches. No result depends on it. */
+bool vision_prepare(const Script *script, Error *error);
+
+/* The host's functions and sensors. NULL if memory ran out. */
+const BuzzNative *host_natives(Stage *stage);
+bool host_has_global(const BuzzNative *natives, const char *name);
 
 bool senses_make_shapes(Script *script);
 BuzzValue senses_describe_neighbor(BuzzVm *vm, uint32_t index);

@@ -43,6 +43,7 @@ uint64_t script_digest(const Component *component) {
         put_robot(script, agent, &text);
         digest += hash_and_empty(component->group->id[agent], &text);
     }
+    if (text.failed) component->stage->lacked_memory = true;
     text_free(&text);
     return digest;
 }

@@ -164,6 +164,7 @@ bool seat_run(Seat *seat, Script *script, size_t agent, Duty duty, Error *error)
     if (script_pilot(script, agent)->is_halted) return true;
     BuzzVm *vm = seat_enter(seat, script, agent, seat->fleet->stage->step + (duty == DUTY_STEP));
     if (!vm) return fail_no_memory(error);
+    seat->visit.draws = (uint32_t)duty << 30; /* `init` and the first `step` draw apart */
     bool ok = do_duty(seat, vm, duty);
     if (!ok) report(seat, buzz_error(vm), error);
     if (!buzz_leave(vm) && ok) {

@@ -20,6 +20,7 @@ static const char *const record_keys[RECORD_COUNT] = {
     [RECORD_NEIGHBOR] = "azimuth distance elevation group offset velocity",
     [RECORD_BACKLOG] = "broadcast swarm total vstig",
     [RECORD_SLOT] = "azimuth distance index position velocity",
+    [RECORD_SIGHTING] = "azimuth distance elevation id offset velocity",
     [RECORD_MEDIUM] = "state waves",
     [RECORD_WAVE] = "angle distance",
 };

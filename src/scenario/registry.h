@@ -34,6 +34,7 @@
     X(chemotaxis) \
     X(script) \
     X(follow) \
+    X(host) \
     X(touch_seek) \
     X(touch_evade) \
 

@@ -13,6 +13,7 @@ struct ThrongScenario {
     Arena arena;
     const char *file; /* other files are found beside it */
     Node *root;
+    struct Extension *extensions;
 };
 
 /* The caller's options, with defaults for the fields that its release lacks. */

@@ -151,7 +151,9 @@ static bool list_measures(ThrongWorld *world, Error *error) {
 
 static bool build(ThrongWorld *world, const ThrongScenario *scenario, Error *error) {
     Stage *stage = &world->stage;
-    if (!(world->file = arena_copy(&stage->arena, scenario->file))) return fail_no_memory(error);
+    if (!(world->file = arena_copy(&stage->arena, scenario->file)) ||
+        !extensions_append(&stage->extensions, scenario->extensions, &stage->arena))
+        return fail_no_memory(error);
     if (!scenario_bind(scenario, &stage->arena, &world->root, error)) return false;
     const Node *stop_when = (world->settings = world->root.config)->stop_when;
     return build_box(world, error) && build_stage(world, error) && targets_attach(world, error) &&
@@ -178,6 +180,7 @@ ThrongWorld *world_build(const ThrongScenario *scenario, const ThrongOptions *op
                            {&world->memory},
                            {&world->memory}};
     world->stage.peers = scenario->peers;
+    world->snapshot.memory = &world->memory;
     if (build(world, scenario, error)) return world;
     throng_world_destroy(world);
     return NULL;
@@ -214,6 +217,8 @@ void throng_world_destroy(ThrongWorld *world) {
     changes_free(world);
     halo_free(stage);
     contacts_free(&world->contacts);
+    neighbor_list_free(&world->found, &world->memory);
+    text_free(&world->snapshot);
     arena_free(&stage->plan);
     arena_free(&stage->arena);
     Memory memory = world->memory;

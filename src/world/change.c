@@ -73,10 +73,17 @@ static void change_keep(ThrongWorld *world, Change *change) {
     *link = change;
 }
 
-bool change_check(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error) {
-    Change *change = change_begin(world, path, path_at, value, error);
-    if (change) change_undo(change);
+bool change_try(ThrongWorld *world, const Node *entry, Change **trial, Error *error) {
+    Change *change = change_begin(world, entry->key, entry->key_at, entry, error);
+    if (change) change->next = *trial, *trial = change;
     return change;
+}
+
+void changes_undo(Change *trial) {
+    for (Change *next; trial; trial = next) {
+        next = trial->next;
+        change_undo(trial);
+    }
 }
 
 bool change_make(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error) {

@@ -71,16 +71,75 @@ bool events_attach(ThrongWorld *world, Error *error) {
     return true;
 }
 
+static const EventSettings *event_at(const ThrongWorld *world, int number) {
+    return world->settings->events.items[number].config;
+}
+
+static bool try_set(ThrongWorld *world, const EventSettings *event, Change **trial, Error *error) {
+    for (const Node *entry = event->set ? event->set->first : NULL; entry; entry = entry->next)
+        if (!change_try(world, entry, trial, error)) return false;
+    return true;
+}
+
+static bool may_come_before(const ThrongWorld *world, int first, int second) {
+    const EventSettings *a = event_at(world, first), *b = event_at(world, second);
+    return first != second && (a->when || b->when || a->step < b->step || (a->step == b->step && first < second));
+}
+
+static int compare_steps(const void *a, const void *b) {
+    const EventSettings *first = (*(const Part *const *)a)->config, *second = (*(const Part *const *)b)->config;
+    return first->step != second->step ? (first->step < second->step ? -1 : 1)
+                                       : (*(const Part *const *)a > *(const Part *const *)b) -
+                                             (*(const Part *const *)a < *(const Part *const *)b);
+}
+
+static bool try_earlier_sets(ThrongWorld *world, int number, Change **trial, Error *error) {
+    const Parts *events = &world->settings->events;
+    const Part **earlier = memory_alloc(&world->memory, events->count, sizeof(const Part *));
+    if (!earlier) return fail_no_memory(error);
+    size_t count = 0;
+    for (int i = 0; i < events->count; i++)
+        if (may_come_before(world, i, number)) earlier[count++] = &events->items[i];
+    qsort(earlier, count, sizeof(const Part *), compare_steps);
+    bool tried = true;
+    for (size_t i = 0; tried && i < count; i++) tried = try_set(world, earlier[i]->config, trial, error);
+    memory_free(&world->memory, earlier);
+    return tried;
+}
+
+static bool rehearse(ThrongWorld *world, int number, bool after_others, Error *error) {
+    Change *trial = NULL;
+    bool works = (!after_others || try_earlier_sets(world, number, &trial, error)) &&
+                 try_set(world, event_at(world, number), &trial, error) && world_configure(world, error);
+    changes_undo(trial);
+    return works;
+}
+
+/* Only `configure` knows a wrong name from a right one. An event may count on others, as one that raises `min_speed`
+ * does on one that raised `max_speed`, so it is refused only if it also fails after them. */
+static bool rehearse_sets(ThrongWorld *world, Error *error) {
+    Log log = world->stage.log;
+    world->stage.log = (Log){0};
+    bool works = true, has_tried = false;
+    for (int i = 0; works && i < world->settings->events.count; i++) {
+        if (!event_at(world, i)->set) continue;
+        works =
+            rehearse(world, i, false, error) || (error->status != THRONG_NO_MEMORY && rehearse(world, i, true, error));
+        has_tried = true;
+    }
+    works = works && (!has_tried || world_configure(world, error));
+    world->stage.log = log;
+    return works;
+}
+
 bool events_compile(ThrongWorld *world, Error *error) {
     for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
         const EventSettings *settings = event->part->config;
         if (settings->when &&
             !(event->when = formula_compile(&world->stage, &world->stage.arena, settings->when, false, error)))
             return false;
-        for (const Node *entry = settings->set ? settings->set->first : NULL; entry; entry = entry->next)
-            if (!change_check(world, entry->key, entry->key_at, entry, error)) return false;
     }
-    return true;
+    return rehearse_sets(world, error);
 }
 
 void events_free(ThrongWorld *world) {

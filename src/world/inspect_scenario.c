@@ -29,7 +29,9 @@ bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy
     made->arena = (Arena){.memory = &made->memory};
     made->file = arena_copy(&made->arena, scenario->file);
     made->root = node_copy(&made->arena, scenario->root);
-    if (made->file && made->root) return true;
+    made->extensions = NULL;
+    if (made->file && made->root && extensions_append(&made->extensions, scenario->extensions, &made->arena))
+        return true;
     throng_scenario_destroy(made);
     *copy = NULL;
     return fail_no_memory(error);

@@ -74,6 +74,7 @@ void inspect_save(const ThrongWorld *world, Text *out) {
     put_u32(out, SNAPSHOT_VERSION);
     put_string(out, THRONG_VERSION);
     put_u64(out, throng_world_digest(world));
+    out->failed |= world->stage.lacked_memory;
     size_t shared = put_block_begin(out);
     save_shared(world, out);
     put_block_end(out, shared);
@@ -177,6 +178,17 @@ static bool restore_component(const Restoring *restoring, ByteReader *in) {
     return misfit(restoring, path);
 }
 
+/* One that keeps a state cannot go on without it. */
+static bool check_components(const Restoring *restoring, ByteReader saved) {
+    FOR_COMPONENTS (component, &restoring->world->stage) {
+        bool is_missing = component->kind->load;
+        for (ByteReader in = saved; is_missing && in.left && !in.failed; get_block(&in))
+            is_missing = strcmp(get_string(&in), component->part->path) != 0;
+        if (is_missing) return misfit(restoring, component->part->path);
+    }
+    return true;
+}
+
 static bool restore_slab(Restoring *restoring, ByteReader in) {
     uint32_t version = get_u32(&in);
     if (version > SNAPSHOT_VERSION)
@@ -191,6 +203,7 @@ static bool restore_slab(Restoring *restoring, ByteReader in) {
     if (is_first && !restore_shared(restoring, &shared)) return false;
     FOR_GROUPS (group, &restoring->world->stage)
         if (!restore_group(restoring, group, &in)) return false;
+    if (!check_components(restoring, in)) return false;
     while (in.left)
         if (!restore_component(restoring, &in)) return false;
     return true;
@@ -207,11 +220,13 @@ static bool restore(ThrongWorld *world, Snapshot snapshot, Error *error) {
     while (snapshot.bytes.left);
     stage->resuming = false;
     split_count_agents(world);
+    uint64_t digest = throng_world_digest(world);
+    if (stage->lacked_memory) return fail_no_memory(error);
     if (strcmp(restoring.release, THRONG_VERSION) != 0)
         warn_at(&stage->log, restoring.at,
                 "release %s wrote this; the run goes on, but may differ from one made by either release alone",
                 restoring.release);
-    else if (restoring.digest != throng_world_digest(world))
+    else if (restoring.digest != digest)
         warn_at(&stage->log, restoring.at,
                 "another build wrote this: its digest differs, so the run may differ from an unbroken one");
     return split_settle(stage, error) && world_update_progress(world, error);

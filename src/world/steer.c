@@ -87,7 +87,8 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
     const Steering *steering = context;
     const Group *group = steering->group;
     float *rows = steering->workers[worker].rows;
-    Tile tile = {group, begin, 0, {rows, rows + ROW_FLOATS, rows + 2 * ROW_FLOATS}, rows + STEERING_ROWS * ROW_FLOATS};
+    Tile tile = {group, begin, 0, {rows, rows + ROW_FLOATS, rows + 2 * ROW_FLOATS}, rows + STEERING_ROWS * ROW_FLOATS,
+                 worker};
     for (; tile.begin < end; tile.begin += TILE_AGENTS) {
         tile.count = end - tile.begin < TILE_AGENTS ? (int)(end - tile.begin) : TILE_AGENTS;
         memset(rows, 0, (size_t)(STEERING_ROWS + group->sum_rows) * ROW_FLOATS * sizeof *rows);
@@ -104,6 +105,7 @@ bool world_steer_group(ThrongWorld *world, const Group *group, Error *error) {
     const Stage *stage = &world->stage;
     parallel_for(stage->threads, group->count, TILES_PER_GRAIN * TILE_AGENTS, steer_tiles,
                  &(Steering){group, world->workers});
+    if (stage->lacked_memory) return fail_no_memory(error);
     Blowup first = {0};
     for (const Worker *worker = world->workers; worker < world->workers + stage->threads; worker++)
         if (worker->blowup.culprit && (!first.culprit || worker->blowup.id < first.id)) first = worker->blowup;

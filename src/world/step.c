@@ -3,6 +3,16 @@
 #include "measures/measures.h"
 #include "world/world.h"
 
+bool world_check_alive(const ThrongWorld *world, Error *error) {
+    return world->progress != THRONG_FAILED || fail(error, THRONG_RUN_FAILED, "this run has failed, and cannot go on");
+}
+
+bool world_give_up(ThrongWorld *world, Error *error) {
+    world->progress = THRONG_FAILED;
+    if (error->status == THRONG_BAD_INPUT) error->status = THRONG_RUN_FAILED;
+    return false;
+}
+
 bool world_update_progress(ThrongWorld *world, Error *error) {
     double stop = 0;
     if (world->stop_when && !formula_evaluate(world->stop_when, moment_now(&world->stage), &stop, error)) return false;
@@ -57,14 +67,12 @@ static bool resolve(ThrongWorld *world, Error *error) {
 
 ThrongStatus throng_world_step(ThrongWorld *world, ThrongError *error) {
     WITH_ERROR(error);
-    if (world->progress == THRONG_FAILED)
-        return status_of(fail(error, THRONG_RUN_FAILED, "this run has failed, and cannot go on"), error);
+    if (!world_check_alive(world, error)) return error->status;
+    world->stage.lacked_memory = false;
     if (events_fire(world, error) && sense(&world->stage, error) && steer_and_move(world, error) &&
         resolve(world, error) && world_update_progress(world, error))
         return THRONG_OK;
-    world->progress = THRONG_FAILED;
-    if (error->status == THRONG_BAD_INPUT) error->status = THRONG_RUN_FAILED;
-    return error->status;
+    return status_of(world_give_up(world, error), error);
 }
 
 ThrongProgress throng_world_progress(const ThrongWorld *world) { return world->progress; }
@@ -73,10 +81,12 @@ double throng_world_time(const ThrongWorld *world) { return world->stage.time; }
 
 uint64_t throng_world_digest(const ThrongWorld *world) {
     uint64_t digest = 0;
+    ((ThrongWorld *)world)->stage.lacked_memory = false; /* no part of the state */
     FOR_GROUPS (group, &world->stage) digest += group_digest(group);
     FOR_COMPONENTS (component, &world->stage)
         if (component->kind->digest) digest += component->kind->digest(component);
-    return hash_add(0, (uint64_t)world->stage.step) + peers_total(world->stage.peers, digest);
+    digest = hash_add(0, (uint64_t)world->stage.step) + peers_total(world->stage.peers, digest);
+    return world->stage.lacked_memory ? 0 : digest;
 }
 
 ThrongStatus throng_world_measure(ThrongWorld *world, const char *name, double *value, ThrongError *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/contacts.h"
+#include "agents/host.h"
 #include "agents/tile.h"
 #include "scenario/scenario.h"
 #include "settings/expression.h"
@@ -48,6 +49,10 @@ struct ThrongWorld {
     Contacts contacts;
     ThrongProgress progress;
     size_t split_agents; /* in all slabs, if it has peers */
+
+    /* What the host was last handed. */
+    NeighborList found;
+    Text snapshot;
 };
 
 static inline GroupSettings *group_settings(const ThrongWorld *world, const Group *group) {
@@ -70,6 +75,11 @@ bool world_add_agents(const Start *start, Group *group, size_t count, Error *err
 bool world_remove_agents(Group *group, const bool *removed, Error *error);
 
 /* ---- step.c and steer.c ---- */
+
+bool world_check_alive(const ThrongWorld *world, Error *error);
+
+/* After `error`, which has left the state half changed. Always false. */
+bool world_give_up(ThrongWorld *world, Error *error);
 
 bool world_update_progress(ThrongWorld *world, Error *error);
 bool world_plan_workers(ThrongWorld *world, Error *error);
@@ -109,8 +119,9 @@ void events_free(ThrongWorld *world);
 
 /* ---- change.c ---- */
 
-/* Finds what is wrong with a change without making it. */
-bool change_check(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error);
+/* Makes the change of an entry of an event's `set` on trial, and puts it first in a list for changes_undo. */
+bool change_try(ThrongWorld *world, const Node *entry, Change **trial, Error *error);
+void changes_undo(Change *trial);
 
 /* Makes a change. The caller must then call world_configure. */
 bool change_make(ThrongWorld *world, const char *path, Location path_at, const Node *value, Error *error);

@@ -1,0 +1,79 @@
+/* A behaviour that the program which embeds the library has written in C. */
+#include "agents/host.h"
+
+#include "agents/tile_wide.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+typedef struct Host {
+    Rule rule;
+    const char *function;
+    const Extension *code;
+    Request reach;
+    Visit *visits; /* one for each thread */
+} Host;
+
+static const Setting settings[] = {
+    {SETTING(Host, function, TEXT), NULL, "the name given to throng_scenario_add_behavior; its own name by default"},
+    {0},
+};
+
+static bool attach(Component *behavior, Error *error) {
+    Host *self = behavior->self;
+    Stage *stage = behavior->stage;
+    Suggestion suggestion = {.typed = self->function ? self->function : behavior->part->name};
+    if (behavior->group->body->kind->on_lattice)
+        return fail_at(error, part_at(behavior->part, ""), "`%s` does not work with walkers on the lattice",
+                       behavior->part->name);
+    for (const Extension *code = stage->extensions; code; code = code->next) {
+        if (code->type != EXTENSION_BEHAVIOR) continue;
+        if (!strcmp(code->name, suggestion.typed)) self->code = code;
+        suggestion_offer(&suggestion, code->name);
+    }
+    if (self->code) return (self->visits = ARENA_NEW(&stage->arena, Visit, stage->threads)) || fail_no_memory(error);
+    fail_at(error, part_at(behavior->part, "function"),
+            "this program has not supplied a behaviour `%s` through throng_scenario_add_behavior", suggestion.typed);
+    return suggestion.best && suggestion_append(&suggestion, error);
+}
+
+/* It takes no part in the neighbour pass: each agent's list is made if the host asks for it. */
+static bool configure(Component *behavior, Error *error) {
+    Host *self = behavior->self;
+    if (!self->rule.groups && isnan(number_or(self->rule.sighted.radius, behavior->group->sight)))
+        return request_begin(behavior, &self->reach, error);
+    if (!request_for_rule(behavior, 0, &self->reach, error)) return false;
+    FOR_GROUPS (group, behavior->stage) {
+        if (!component_is_active(behavior) || !self->reach.watches[group - behavior->stage->groups]) continue;
+        group_expect_searches(group, self->reach.radius);
+        group->needs_sorting = true;
+    }
+    return true;
+}
+
+static void run(const Component *behavior, const Tile *tile) {
+    const Host *self = behavior->self;
+    Visit *visit = &self->visits[tile->worker];
+    for (int at = 0; at < tile->count; at++) {
+        float vector[3] = {0};
+        visit->draws = 0;
+        self->code->behavior(self->code->context, visit_agent(visit, behavior, tile->begin + at, &self->reach), vector);
+        if (visit->lacked_memory) behavior->stage->lacked_memory = true;
+        FOR_AXES (axis, tile_dimensions(tile)) tile->steering[axis][at] += vector[axis] * (float)*behavior->weight;
+    }
+}
+
+static void release(Component *behavior) {
+    const Host *self = behavior->self;
+    for (int i = 0; self->visits && i < behavior->stage->threads; i++)
+        neighbor_list_free(&self->visits[i].neighbors, behavior->stage->memory);
+}
+
+const ComponentKind WIDE_NAME(behavior_host) = {
+    {"host", "The vector that a C function gives. Only a program that embeds the library can supply one.", settings,
+     sizeof(Host), &rule_schema},
+    .attach = attach,
+    .configure = configure,
+    .run = run,
+    .release = release,
+};
