@@ -2,20 +2,34 @@
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
 CTEST = ctest --output-on-failure --no-tests=error -j $(JOBS) $(if $(ONLY),-R '$(ONLY)')
 
-.PHONY: all demo test test-sanitized lint format bench clean checked
+.PHONY: all demo install package test test-sanitized lint format bench clean checked
 
 all:
 	@tools/install-packages build
 	@test -f $(BUILD)/build.ninja || $(CONFIGURE) -B $(BUILD)
-	@cmake --build $(BUILD) -j $(JOBS) --target throng throng_static throng_shared
+	@cmake --build $(BUILD) -j $(JOBS) --target throng_installable
 
 demo: all
 	$(BUILD)/throng run murmuration
 	$(BUILD)/throng render murmuration -o $(BUILD)/demo.png
+
+install: all
+	@cmake --install $(BUILD) --prefix $(PREFIX)
+
+# A .deb of the working tree, and an archive of the last commit, in $(BUILD)/package.
+VERSION = $(shell sed -n 's/^.define THRONG_VERSION "\(.*\)"/\1/p' include/throng.h)
+package: all
+	@tools/install-packages package
+	@rm -rf $(BUILD)/package
+	@cd $(BUILD) && cpack -B package && rm -r package/_CPack_Packages
+	@if test -e .git; then git archive --prefix=throng-$(VERSION)/ -o $(BUILD)/package/throng-$(VERSION).tar.gz HEAD; \
+		else echo "This is no Git checkout, so no source archive is made." >&2; fi
+	@ls $(BUILD)/package/*
 
 # The build that tests, linters and benchmarks use.
 checked:

@@ -8,6 +8,7 @@ import unittest
 
 import jsonschema
 import yaml
+from support.pages import PAGES, blocks
 from support.program import ROOT, THRONG, ProgramTest
 
 BIRDS = "{world: {size: [9, 9]}, groups: {birds: {count: 3, sight: 1, %s}}}"
@@ -58,9 +59,10 @@ class Schema(ProgramTest):
                 self.assertEqual(self.faults(self.throng("check", "--print", example).stdout), [])
 
     def test_the_scenarios_in_the_manual_pass(self):
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-            for block in re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.M | re.S):
-                self.assertEqual(self.faults(block), [], page.name)
+        for page in PAGES:
+            for block in blocks(page):
+                if block.language == "yaml":
+                    self.assertEqual(self.faults(block.text), [], f"{page.name}:{block.line}")
 
     def test_it_agrees_with_the_program(self):
         for text in RIGHT + WRONG:
