@@ -5,6 +5,7 @@ docs/architecture.md says how a page's blocks are treated. Usage: run_pages.py B
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -68,6 +69,12 @@ def environment(prefix, home):
             "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_mpi_yield_when_idle": "1"}
 
 
+def keep_pictures(page, folder):
+    """A tutorial shows the pictures that its own commands draw, from gallery/PAGE/."""
+    for name in re.findall(rf"\(gallery/{page.stem}/(.*?)\)", prose(page)):
+        shutil.copy(folder / name, page.parent / "gallery" / page.stem)
+
+
 def follow(page, scratch):
     """Prints how the page fared, and returns whether all was well."""
     began = time.monotonic()
@@ -81,6 +88,8 @@ def follow(page, scratch):
     result = subprocess.run(["timeout", str(SECONDS_FOR_A_PAGE), "bash", "-c", "\n".join(script)], cwd=folder,
                             env=environment(scratch / "prefix", folder), stdin=subprocess.DEVNULL,
                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace")
+    if os.environ.get("KEEP_PICTURES") and not result.returncode:
+        keep_pictures(page, folder)
     faults = list(faults_of_form(page))
     if result.returncode:
         faults += result.stderr.splitlines()[-20:] + [f"exit status {result.returncode}"]
