@@ -2,8 +2,6 @@
 
 #include "base/maths.h"
 
-#include <string.h>
-
 const Schema behavior_schema = {
     .name = "behavior",
     .shorthand = "weight",
@@ -35,6 +33,9 @@ const Schema rule_schema = {
         (const Setting[]){
             {SETTING(Rule, groups, NODE), NULL, "the groups that it attends to; its own by default", .form = "names",
              .live = true},
+            {SETTING(Rule, nearest, INTEGER), NULL,
+             "attends only to this many of the nearest in view, at any distance unless it has a `radius`",
+             BETWEEN(1, MAX_NEAREST), .live = true},
             {0},
         },
 };
@@ -60,27 +61,54 @@ bool request_watch(const Component *behavior, Request *request, const Group *gro
     return true;
 }
 
-bool request_for_rule(const Component *behavior, unsigned wanted, Request *request, Error *error) {
-    const Rule *rule = behavior->self;
-    if (!request_begin(behavior, request, error)) return false;
-    request->wanted = wanted;
-    FOR_ITEMS (name, rule->groups) {
+bool request_watch_named(const Component *behavior, Request *request, const Node *names, Error *error) {
+    FOR_ITEMS (name, names) {
         Group *group;
         if (!stage_find(behavior->stage, name, &group, NULL, error) ||
             !request_watch(behavior, request, group, name->at, error))
             return false;
     }
-    return rule->groups || request_watch(behavior, request, behavior->group, part_at(behavior->part, ""), error);
+    return true;
+}
+
+bool request_for_rule_within(const Component *behavior, unsigned wanted, double radius, Request *request,
+                             Error *error) {
+    const Rule *rule = behavior->self;
+    if (!request_begin(behavior, request, error)) return false;
+    request->wanted = wanted;
+    request->nearest = rule->nearest == UNSET ? 0 : (int)rule->nearest;
+    request->radius = (float)number_or(radius, request->nearest ? INFINITY : request->radius);
+    return rule->groups ? request_watch_named(behavior, request, rule->groups, error)
+                        : request_watch(behavior, request, behavior->group, part_at(behavior->part, ""), error);
+}
+
+bool request_for_rule(const Component *behavior, unsigned wanted, Request *request, Error *error) {
+    return request_for_rule_within(behavior, wanted, ((const Sighted *)behavior->self)->radius, request, error);
 }
 
 static bool can_share(const Request *a, const Request *b, int group_count) {
-    return !a->law && !b->law && a->radius == b->radius && a->view_cosine == b->view_cosine &&
-           !memcmp(a->watches, b->watches, group_count * sizeof *a->watches);
+    return !a->law && !b->law && a->radius == b->radius && a->nearest == b->nearest &&
+           requests_see_alike(a, b, group_count);
+}
+
+/* The nearest few within a short reach are the first of a longer list, so one query serves them all. */
+static bool join_query(const Component *behavior, const Request *request) {
+    NearestQuery **link = &behavior->group->nearest_queries;
+    while (*link && !requests_see_alike(&(*link)->reach, request, behavior->stage->group_count)) link = &(*link)->next;
+    if (!*link) {
+        if (!(*link = ARENA_NEW(&behavior->stage->plan, NearestQuery, 1))) return false;
+        **link = (NearestQuery){*request, behavior};
+    }
+    Request *reach = &(*link)->reach;
+    reach->radius = fmaxf(reach->radius, request->radius);
+    if (request->nearest > reach->nearest) reach->nearest = request->nearest;
+    return true;
 }
 
 bool request_submit(const Component *behavior, Request request, const Request **submitted, Error *error) {
     *submitted = NULL;
     if (!component_is_active(behavior)) return true;
+    if (request.nearest && !join_query(behavior, &request)) return fail_no_memory(error);
     Request **link = &behavior->group->requests;
     for (; *link && (*link)->radius >= request.radius; link = &(*link)->next)
         if (can_share(*link, &request, behavior->stage->group_count)) {
@@ -97,7 +125,10 @@ bool request_submit(const Component *behavior, Request request, const Request **
 }
 
 bool request_coincident(const Component *behavior, Request of, const Request **submitted, Error *error) {
-    return request_submit(behavior, (Request){WANT(SUM_COUNT), COINCIDENT, -2, of.watches}, submitted, error);
+    /* Whoever is on the same spot is in any view, and is the very nearest. */
+    Request request = {WANT(SUM_COUNT), COINCIDENT, of.nearest ? of.view_cosine : -2, of.watches,
+                       .nearest = of.nearest > 0};
+    return request_submit(behavior, request, submitted, error);
 }
 
 static void lay_out_rows(Group *group, int dimensions) {
@@ -116,18 +147,22 @@ static void lay_out_rows(Group *group, int dimensions) {
     }
 }
 
+static bool is_in_watch(const Request *request, const Group *watched) {
+    return !request->nearest && request->watches[watched - watched->stage->groups];
+}
+
 static bool list_watches(Stage *stage, Group *group) {
     Watch **link = &group->watches;
     FOR_GROUPS (watched, stage) {
         Watch watch = {watched};
         for (const Request *request = group->requests; request; request = request->next)
-            watch.count += request->watches[watched - stage->groups];
+            watch.count += is_in_watch(request, watched);
         if (!watch.count) continue;
         watch.requests = ARENA_NEW(&stage->plan, const Request *, watch.count);
         if (!watch.requests || !(*link = ARENA_NEW(&stage->plan, Watch, 1))) return false;
         int filled = 0;
         for (const Request *request = group->requests; request; request = request->next)
-            if (request->watches[watched - stage->groups]) watch.requests[filled++] = request;
+            if (is_in_watch(request, watched)) watch.requests[filled++] = request;
         **link = watch;
         link = &(*link)->next;
         group->needs_sorting = watched->needs_sorting = true;

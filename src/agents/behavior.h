@@ -79,6 +79,12 @@ bool request_watch(const Component *behavior, Request *request, const Group *gro
 /* Both of those, for a Rule. */
 bool request_for_rule(const Component *behavior, unsigned wanted, Request *request, Error *error);
 
+/* The same for a rule that works out its own radius; NaN leaves the usual one. */
+bool request_for_rule_within(const Component *behavior, unsigned wanted, double radius, Request *request, Error *error);
+
+/* Has the request watch the groups that `names` lists. */
+bool request_watch_named(const Component *behavior, Request *request, const Node *names, Error *error);
+
 /* Enters a request in the group's plan, and gives the one to read the sums from. */
 bool request_submit(const Component *behavior, Request request, const Request **submitted, Error *error);
 

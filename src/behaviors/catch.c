@@ -1,11 +1,14 @@
 /* Catching steers nobody: after the move, each agent claims its nearest prey in reach, and the claimed die together. */
-#include "agents/behavior.h"
+#include "agents/life.h"
+#include "base/parallel.h"
 #include "base/wide.h"
+
+enum { GRAIN = 512 };
 
 typedef struct Catch {
     Behavior behavior;
     const Node *prey;
-    double radius;
+    double radius, gain, share;
     Group **hunted;
     int hunted_count;
 } Catch;
@@ -13,6 +16,9 @@ typedef struct Catch {
 static const Setting settings[] = {
     {SETTING(Catch, prey, NODE), NULL, "the groups that it catches", .required = true, .form = "names"},
     {SETTING(Catch, radius, NUMBER), NULL, "how near the prey's centre must be", BETWEEN(0, 1e18), .required = true,
+     .live = true},
+    {SETTING(Catch, gain, NUMBER), "0", "the energy that a catch gives", BETWEEN(0, 1e18), .live = true},
+    {SETTING(Catch, share, NUMBER), "0", "the share of the prey's energy that it gives besides", BETWEEN(0, 1),
      .live = true},
     {0},
 };
@@ -26,7 +32,7 @@ static bool attach(Component *behavior, Error *error) {
         if (!stage_find(behavior->stage, name, &prey, NULL, error)) return false;
         if (prey->body->kind->on_lattice || behavior->group->body->kind->on_lattice)
             return fail_at(error, name->at, "`%s` does not work with walkers on the lattice", behavior->part->name);
-        if (!prey->dying_column && !group_add_column(prey, "dying", false, &prey->dying_column, error)) return false;
+        if (!life_make_mortal(prey, error)) return false;
         /* For prey that nobody steers by; any that is looked at gets cells to suit. */
         cell_index_set_cell(&prey->index, self->radius > 0 ? (float)self->radius : 1);
         self->hunted[self->hunted_count++] = prey;
@@ -34,10 +40,21 @@ static bool attach(Component *behavior, Error *error) {
     return true;
 }
 
-static void claim_nearest(const Catch *self, const Group *group, size_t agent) {
-    Group *caught = NULL;
-    uint32_t place = 0;
-    float from[3], offset[3], radius = (float)self->radius, nearest = radius * radius;
+static bool configure(Component *behavior, Error *error) {
+    const Catch *self = behavior->self;
+    const Group *group = behavior->group;
+    for (int i = 0; i < self->hunted_count; i++)
+        if (!life_require(behavior, "share", self->share > 0, self->hunted[i], self->hunted[i]->vitals.energy_column,
+                          "energy", error))
+            return false;
+    return life_require(behavior, self->gain > 0 ? "gain" : "share", self->gain > 0 || self->share > 0, group,
+                        group->vitals.energy_column, "energy", error);
+}
+
+/* Its `prey` is NULL if there is none in reach. */
+static Claim claim_nearest(const Catch *self, Group *group, uint32_t agent) {
+    float from[3], offset[3], radius = (float)self->radius;
+    Claim claim = {group, NULL, agent, .squared = radius * radius};
     vector_read(group->position, agent, from);
     for (int i = 0; i < self->hunted_count; i++) {
         Group *prey = self->hunted[i];
@@ -45,25 +62,68 @@ static void claim_nearest(const Catch *self, const Group *group, size_t agent) {
         cell_index_find(&prey->index, from, from, radius, &spans);
         FOR_SPANS (other, &spans) {
             float squared = cell_index_offset(&prey->index, from, other, offset);
-            if (squared > nearest || prey->id[other] == group->id[agent]) continue;
-            if (!caught || squared < nearest || prey->id[other] < caught->id[place])
-                caught = prey, place = other, nearest = squared;
+            if (squared > claim.squared || prey->id[other] == group->id[agent]) continue;
+            if (!claim.prey || squared < claim.squared || prey->id[other] < claim.prey->id[claim.caught])
+                claim.prey = prey, claim.caught = other, claim.squared = squared;
         }
     }
-    if (caught) group_doom(caught, place);
+    bool shares = claim.prey && self->share > 0;
+    claim.meal = (float)(self->gain + (shares ? self->share * life_energy(claim.prey, claim.caught) : 0));
+    return claim;
 }
 
-static bool resolve(Component *behavior, Error *error) {
+typedef struct Hunt {
+    const Component *behavior;
+    Claim *claims; /* one for each agent */
+} Hunt;
+
+static void claim_range(void *context, size_t begin, size_t end, int worker) {
+    const Hunt *hunt = context;
+    (void)worker;
+    for (size_t agent = begin; agent < end; agent++)
+        hunt->claims[agent] = claim_nearest(hunt->behavior->self, hunt->behavior->group, (uint32_t)agent);
+}
+
+static bool claim(Component *behavior, Life *life, Error *error) {
     const Catch *self = behavior->self;
+    Group *group = behavior->group;
+    if (!group->count) return true;
+    /* Hunters that are prey too would otherwise change places when their own hunters come to look. */
+    if (group->dying_column && group->index.cell > 0 && !group_sort(group, error)) return false;
     for (int i = 0; i < self->hunted_count; i++)
         if (!group_sort(self->hunted[i], error)) return false;
-    for (size_t agent = 0; agent < behavior->group->count; agent++) claim_nearest(self, behavior->group, agent);
+    if (!RESERVE(behavior->stage->memory, life->claims, life->claim_capacity, life->claim_count + group->count))
+        return fail_no_memory(error);
+    Hunt hunt = {behavior, life->claims + life->claim_count};
+    parallel_for(behavior->stage->threads, group->count, GRAIN, claim_range, &hunt);
+    for (size_t agent = 0; agent < group->count; agent++)
+        if (hunt.claims[agent].prey) life->claims[life->claim_count++] = hunt.claims[agent];
+    return true;
+}
+
+static void save(const Component *behavior, Text *out) { life_save_tally(behavior->group->vitals.catches, out); }
+
+static bool load(Component *behavior, ByteReader *in, Error *error) {
+    (void)error;
+    return life_load_tally(&behavior->group->vitals.catches, in);
+}
+
+static bool catches(const Measure *measure, double *value, Error *error) {
+    (void)error;
+    *value = (double)measure->group->vitals.catches;
     return true;
 }
 
 const ComponentKind WIDE_NAME(behavior_catch) = {
-    {"catch", "After each move, the nearest prey within the radius is removed. It adds nothing to the steering.",
+    {"catch",
+     "After each move, the nearest prey within the radius is removed, and feeds the nearest of those who claim it. It "
+     "adds nothing to the steering.",
      settings, sizeof(Catch), &behavior_schema},
+    .agent_bytes = sizeof(Claim),
     .attach = attach,
-    .resolve = resolve,
+    .configure = configure,
+    .claim = claim,
+    .save = save,
+    .load = load,
+    .measures = (const MeasureKind[]){{"catches", "the prey that its agents have won so far", catches}, {0}},
 };

@@ -1,10 +1,12 @@
-/* `seek`, and `pursue`, which is seeking where the quarry will be. */
+/* `seek`; `pursue`, which is seeking where the quarry will be; and `arrive`, which is seeking so as to stop there. */
 #include "agents/pairs_wide.h"
+#include "behaviors/approach_wide.h"
 
 typedef struct Seek {
     Sighted sighted;
     const Node *target;
-    double horizon;
+    double horizon, speed, slowing;
+    Approach approach;
     Target *points;
     Request reach;
     const Request *nearest;
@@ -89,12 +91,15 @@ WIDE_INLINE WideVector lead(const Seek *self, const Tile *tile, int at, Nearest 
     return vector_add(nearest.offset, vector_scale(nearest.velocity, wide_keep(speed > 0, time)));
 }
 
+static Nearest nearest_quarry(const Seek *self, const Tile *tile, int at) {
+    return self->points ? nearest_point(self, tile, at) : nearest_load(tile_row(tile, self->nearest, SUM_LAW, 0) + at);
+}
+
 static void steer(const Component *behavior, const Tile *tile, bool leads) {
     const Seek *self = behavior->self;
     int dimensions = tile_dimensions(tile);
     FOR_BLOCKS (at, tile) {
-        Nearest nearest =
-            self->points ? nearest_point(self, tile, at) : nearest_load(tile_row(tile, self->nearest, SUM_LAW, 0) + at);
+        Nearest nearest = nearest_quarry(self, tile, at);
         WideVector aim = leads ? lead(self, tile, at, nearest, dimensions) : nearest.offset;
         tile_steer(tile, behavior, at, vector_unit(aim, dimensions), dimensions);
     }
@@ -102,6 +107,22 @@ static void steer(const Component *behavior, const Tile *tile, bool leads) {
 
 static void seek(const Component *behavior, const Tile *tile) { steer(behavior, tile, false); }
 static void pursue(const Component *behavior, const Tile *tile) { steer(behavior, tile, true); }
+
+static bool configure_arrive(Component *behavior, Error *error) {
+    Seek *self = behavior->self;
+    return configure(behavior, error) && approach_plan(behavior, self->speed, self->slowing, &self->approach, error);
+}
+
+static void arrive(const Component *behavior, const Tile *tile) {
+    const Seek *self = behavior->self;
+    int dimensions = tile_dimensions(tile);
+    FOR_BLOCKS (at, tile) {
+        Nearest nearest = nearest_quarry(self, tile, at);
+        WideVector steering =
+            approach_steering(&self->approach, tile, at, nearest.offset, nearest.velocity, dimensions);
+        tile_steer(tile, behavior, at, vector_keep(nearest.rank != 0, steering), dimensions);
+    }
+}
 
 static const Setting seek_settings[] = {
     {SETTING(Seek, target, NODE), NULL, "a target, seen at any distance without a `radius`, or a group",
@@ -111,6 +132,15 @@ static const Setting seek_settings[] = {
 
 static const Setting pursue_settings[] = {
     {SETTING(Seek, horizon, NUMBER), NULL, "the longest time to look ahead", AT_LEAST(0), .live = true},
+    {0},
+};
+
+static const Setting arrive_settings[] = {
+    {SETTING(Seek, speed, NUMBER), NULL, "the speed at which it closes in; the body's top speed by default",
+     BETWEEN(0, 1e18), .live = true},
+    {SETTING(Seek, slowing, NUMBER), NULL,
+     "the distance at which it begins to slow; by default what the body's limits need", ABOVE_UP_TO(0, 1e18),
+     .live = true},
     {0},
 };
 
@@ -126,6 +156,13 @@ const ComponentKind WIDE_NAME(behavior_pursue) = {
      pursue_settings, sizeof(Seek), &WIDE_NAME(behavior_seek).schema},
     .configure = configure,
     .run = pursue,
+};
+
+const ComponentKind WIDE_NAME(behavior_arrive) = {
+    {"arrive", "Makes for what `seek` would, but slows so as to stop there, or to keep pace if it moves.",
+     arrive_settings, sizeof(Seek), &WIDE_NAME(behavior_seek).schema},
+    .configure = configure_arrive,
+    .run = arrive,
 };
 
 const ComponentKind WIDE_NAME(behavior_touch_seek) = {

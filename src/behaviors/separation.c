@@ -30,8 +30,8 @@ WIDE_INLINE void steer(const Component *behavior, const Tile *tile, int dimensio
         WideVector towards = tile_sum(tile, self->sums, sum_of(self), at, dimensions);
         tile_steer(tile, behavior, at, vector_scale(towards, wide(-1)), dimensions);
     }
-    /* As hard as a neighbour at the radius pushes. */
-    float radius = self->sums->radius;
+    /* As hard as a neighbour at the radius pushes; the nearest need have none. */
+    float radius = isinf(self->sums->radius) ? (float)number_or(behavior->group->sight, 1) : self->sums->radius;
     tile_part_coincident(tile, behavior, self->coincident, self->falloff == FALLOFF_INVERSE ? 1 / radius : radius);
 }
 

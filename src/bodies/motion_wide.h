@@ -48,8 +48,13 @@ WIDE_INLINE WideVector limit_length(WideVector v, float most, int dimensions) {
 
 WIDE_INLINE Mask motors_work(const Tile *tile, int at) {
     const Group *group = tile->group;
-    if (!group->fault_column) return ~(Mask){0};
-    return (wide_load_int(group_words(group, group->fault_column) + tile->begin + at) & FAULT_MOTORS) == 0;
+    size_t first = tile->begin + at;
+    Mask work = ~(Mask){0};
+    if (group->fault_column)
+        work = (wide_load_int(group_words(group, group->fault_column) + first) & FAULT_MOTORS) == 0;
+    if (group->vitals.awake_column) work &= wide_load(group_floats(group, group->vitals.awake_column) + first) > 0;
+    if (group->vitals.fuel_column) work &= wide_load(group_floats(group, group->vitals.fuel_column) + first) > 0;
+    return work;
 }
 
 /* Where a block gets to in one step at `velocity`, and its velocity there. */

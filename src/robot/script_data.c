@@ -1,4 +1,5 @@
 /* Data out of scripts: measures, recorded columns, and what the viewer shows of one robot. */
+#include "agents/recorded.h"
 #include "base/exact_sum.h"
 #include "robot/script.h"
 
@@ -106,21 +107,17 @@ void script_find_measure(Component *component, const char *name, Measure *measur
 
 bool script_describe_scene(const Component *component, Arena *arena, SceneView *scene) {
     const Script *script = component->self;
-    GroupView *view = &scene->groups[component->group - component->stage->groups];
-    const char **names = ARENA_NEW(arena, const char *, node_item_count(script->columns));
-    if (!(view->column_names = names)) return false;
-    FOR_ITEMS (name, script->columns) names[view->column_count++] = name->text;
+    FOR_ITEMS (name, script->columns)
+        if (!recorded_name(component, name->text, arena, scene)) return false;
     return true;
 }
 
 bool script_describe_frame(Component *component, const uint32_t *order, Arena *arena, FrameView *frame) {
     const Script *script = component->self;
     const Group *group = component->group;
-    const float **columns = ARENA_NEW(arena, const float *, node_item_count(script->columns));
-    if (!(frame->groups[group - component->stage->groups].columns = columns)) return false;
     FOR_ITEMS (name, script->columns) {
-        float *values = ARENA_NEW(arena, float, group->count);
-        if (!(*columns++ = values)) return false;
+        float *values = recorded_values(component, arena, frame);
+        if (!values) return false;
         int slot = buzz_global(script->program, name->text);
         for (size_t i = 0; i < group->count; i++) values[i] = (float)global_number(script, order ? order[i] : i, slot);
     }

@@ -1,4 +1,5 @@
 /* Sensors' readings as Buzz tables, each built only if the script reads it. */
+#include "agents/life.h"
 #include "base/maths.h"
 #include "formation/followers.h"
 #include "medium/medium.h"
@@ -156,6 +157,12 @@ static NATIVE(emit_to_medium) {
 }
 
 static NATIVE(own_velocity) { return vector_of(vm, own_group(vm)->velocity, seat_of(vm)->agent); }
+
+static NATIVE(own_energy) {
+    const Group *group = own_group(vm);
+    return group->vitals.energy_column ? buzz_float((float)life_energy(group, seat_of(vm)->agent)) : BUZZ_NIL;
+}
+
 static NATIVE(group_name) { return name_of(vm, own_group(vm)); }
 
 static BuzzValue narrowed(BuzzVm *vm, const double vector[3]) {
@@ -209,6 +216,7 @@ const BuzzNative sensor_natives[] = {
     [SENSOR_BLOBS] = {"blobs", "", blobs, SENSOR},
     [SENSOR_COUNT] = {"velocity", "", own_velocity, SENSOR | BUZZ_YIELDS},
     {"slot", "", own_slot, SENSOR | BUZZ_YIELDS},
+    {"energy", "", own_energy, SENSOR | BUZZ_YIELDS},
     {"group", "", group_name, BUZZ_LAZY | BUZZ_YIELDS},
     {"medium.sense", "", sense_medium, BUZZ_YIELDS},
     {"medium.emit", "", emit_to_medium, BUZZ_YIELDS},

@@ -24,13 +24,21 @@
     X(separation) \
     X(vicsek) \
     X(lennard_jones) \
+    X(couzin) \
     X(seek) \
     X(pursue) \
+    X(arrive) \
+    X(follow_path) \
     X(evade) \
     X(bound) \
     X(avoid) \
     X(wander) \
+    X(rest) \
     X(catch) \
+    X(regrow) \
+    X(energy) \
+    X(age) \
+    X(breed) \
     X(chemotaxis) \
     X(script) \
     X(follow) \

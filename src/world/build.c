@@ -99,7 +99,8 @@ static void read_group_settings(ThrongWorld *world) {
             number_or(settings->sight, group->body->kind->usual_sight > 0 ? group->body->kind->usual_sight : NAN);
         group->link_distance = number_or(settings->link_distance, group->sight);
         group->measure_failed = settings->measure_failed;
-        group->requests = NULL, group->watches = NULL, group->needs_sorting = false;
+        group->vitals.founders = settings->count == UNSET ? 0 : (size_t)settings->count;
+        group->nearest_queries = NULL, group->requests = NULL, group->watches = NULL, group->needs_sorting = false;
     }
 }
 
@@ -217,6 +218,8 @@ void throng_world_destroy(ThrongWorld *world) {
     changes_free(world);
     halo_free(stage);
     contacts_free(&world->contacts);
+    nearest_free(&world->nearest, &world->memory);
+    life_free(&world->life, &world->memory);
     neighbor_list_free(&world->found, &world->memory);
     text_free(&world->snapshot);
     arena_free(&stage->plan);

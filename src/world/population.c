@@ -3,17 +3,20 @@
 
 #include <inttypes.h>
 
-enum { INDEX_BYTES = 36 }; /* the most that a cell index takes for an agent */
+enum { INDEX_BYTES = 36 };       /* the most that a cell index takes for an agent */
+enum { TREE_BYTES = 28 };        /* and a tree of the nearest */
+enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
 
 static double bytes_per_agent(const Group *group) {
     double bytes = 2.0 * sizeof(uint32_t) * group->column_count + INDEX_BYTES;
     FOR_COMPONENTS (component, group->stage)
         if (component->group == group) bytes += (double)component->kind->agent_bytes;
+    for (const NearestQuery *query = group->nearest_queries; query; query = query->next)
+        bytes += TREE_BYTES + (double)sizeof(uint32_t) * query->reach.nearest;
     return bytes;
 }
 
 bool world_check_memory(const ThrongWorld *world, Error *error) {
-    enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
     double needed = 0;
     FOR_GROUPS (group, &world->stage) {
         if (group->body->kind->on_lattice) continue;
@@ -27,13 +30,30 @@ bool world_check_memory(const ThrongWorld *world, Error *error) {
     return true;
 }
 
+bool world_check_growth(const Group *group, size_t count, Error *error) {
+    if (group->count + count <= group->capacity) return true;
+    /* As far as the columns will grow. */
+    double needed = 1.5 * (double)(group->count + count) * bytes_per_agent(group);
+    return needed <= SURELY_FITS || needed <= (double)memory_limit() ||
+           fail(error, THRONG_RUN_FAILED,
+                "step %" PRId64 ": `%s` has grown to %zu agents, and more would not fit in the %.1f GB of memory",
+                group->stage->step, group->name, group->count, (double)memory_limit() / 1e9);
+}
+
+/* Components that sense come last: a script's `init` then finds its agent complete. */
+bool world_welcome(Group *group, size_t first, Error *error) {
+    for (int senses = 0; senses < 2; senses++)
+        FOR_COMPONENTS (component, group->stage)
+            if (component->group == group && component->kind->welcome && senses == (component->kind->sense != NULL) &&
+                !component->kind->welcome(component, first, error))
+                return false;
+    return true;
+}
+
 bool world_add_agents(const Start *start, Group *group, size_t count, Error *error) {
     size_t first = group->count;
-    if (!peers_agree(group->stage->peers, start_place(start, group, count, error), error)) return false;
-    FOR_COMPONENTS (component, group->stage)
-        if (component->group == group && component->kind->welcome && !component->kind->welcome(component, first, error))
-            return false;
-    return true;
+    return peers_agree(group->stage->peers, start_place(start, group, count, error), error) &&
+           world_welcome(group, first, error);
 }
 
 bool world_remove_agents(Group *group, const bool *removed, Error *error) {

@@ -4,7 +4,8 @@
 
 static bool only_runs(const ComponentKind *kind) {
     return !kind->start && !kind->ready && !kind->welcome && !kind->dismiss && !kind->sense && !kind->resolve &&
-           !kind->digest && !kind->measures && !kind->find_measure && !kind->describe_frame;
+           !kind->claim && !kind->live && !kind->bear && !kind->digest && !kind->measures && !kind->find_measure &&
+           !kind->describe_frame;
 }
 
 bool split_check(const ThrongWorld *world, Error *error) {
@@ -18,6 +19,10 @@ bool split_check(const ThrongWorld *world, Error *error) {
             culprit = component;
     if (culprit)
         return fail_at(error, part_at(culprit->part, ""), "a world with `%s` %s", culprit->kind->schema.name, ADVICE);
+    FOR_GROUPS (group, stage)
+        if (group->nearest_queries)
+            return fail_at(error, part_at(group->nearest_queries->asker->part, "nearest"), "a world with `nearest` %s",
+                           ADVICE);
     FOR_GROUPS (group, stage)
         if (group->radius > 0)
             return fail_at(error, part_at(group->body->part, "radius"),

@@ -79,10 +79,12 @@ static void note_blowup(const Tile *tile, Blowup *blowup) {
 typedef struct Steering {
     const Group *group;
     Worker *workers;
+    const NearestFinder *nearest;
 } Steering;
 
 static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
     static SumNeighbors *const sum_neighbors[] = {SIMD_ADDRESSES(sum_neighbors)};
+    static SumNearest *const sum_nearest[] = {SIMD_ADDRESSES(sum_nearest)};
     static CheckTile *const is_finite[] = {SIMD_ADDRESSES(tile_is_finite)};
     const Steering *steering = context;
     const Group *group = steering->group;
@@ -93,6 +95,7 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
         tile.count = end - tile.begin < TILE_AGENTS ? (int)(end - tile.begin) : TILE_AGENTS;
         memset(rows, 0, (size_t)(STEERING_ROWS + group->sum_rows) * ROW_FLOATS * sizeof *rows);
         if (group->watches) sum_neighbors[group->stage->simd](&tile, group->watches);
+        if (group->nearest_queries) sum_nearest[group->stage->simd](&tile, steering->nearest);
         for (const Component *behavior = group->behaviors; behavior < group->behaviors + group->behavior_count;
              behavior++)
             if (component_is_active(behavior) && behavior->kind->run) behavior->kind->run(behavior, &tile);
@@ -103,8 +106,9 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
 
 bool world_steer_group(ThrongWorld *world, const Group *group, Error *error) {
     const Stage *stage = &world->stage;
+    if (!nearest_find(&world->nearest, group, error)) return false;
     parallel_for(stage->threads, group->count, TILES_PER_GRAIN * TILE_AGENTS, steer_tiles,
-                 &(Steering){group, world->workers});
+                 &(Steering){group, world->workers, &world->nearest});
     if (stage->lacked_memory) return fail_no_memory(error);
     Blowup first = {0};
     for (const Worker *worker = world->workers; worker < world->workers + stage->threads; worker++)

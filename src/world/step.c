@@ -44,25 +44,12 @@ static bool steer_and_move(ThrongWorld *world, Error *error) {
     return true;
 }
 
-static bool remove_dying(Group *group, Error *error) {
-    bool *dying = memory_alloc(group->stage->memory, group->count, sizeof *dying);
-    if (!dying) return fail_no_memory(error);
-    for (size_t i = 0; i < group->count; i++) dying[i] = group_words(group, group->dying_column)[i];
-    group->has_dying = false;
-    bool removed = world_remove_agents(group, dying, error);
-    memory_free(group->stage->memory, dying);
-    return removed;
-}
-
 static bool resolve(ThrongWorld *world, Error *error) {
     if (!contacts_resolve(&world->contacts, &world->stage, error) || !targets_update(world, error)) return false;
     FOR_COMPONENTS (component, &world->stage)
         if (component->kind->resolve && component_is_active(component) && !component->kind->resolve(component, error))
             return false;
-    /* A target that follows a group must not remember its dead: a resumed run would not. */
-    FOR_GROUPS (group, &world->stage)
-        if (group->has_dying && !(remove_dying(group, error) && targets_update(world, error))) return false;
-    return true;
+    return generations_resolve(world, error);
 }
 
 ThrongStatus throng_world_step(ThrongWorld *world, ThrongError *error) {

@@ -3,7 +3,8 @@
 
 #include "agents/contacts.h"
 #include "agents/host.h"
-#include "agents/tile.h"
+#include "agents/life.h"
+#include "agents/nearest.h"
 #include "scenario/scenario.h"
 #include "settings/expression.h"
 #include "settings/path.h"
@@ -47,6 +48,8 @@ struct ThrongWorld {
 
     Worker *workers;
     Contacts contacts;
+    NearestFinder nearest;
+    Life life;
     ThrongProgress progress;
     size_t split_agents; /* in all slabs, if it has peers */
 
@@ -73,6 +76,14 @@ bool world_check_memory(const ThrongWorld *world, Error *error);
 bool world_populate(ThrongWorld *world, Error *error);
 bool world_add_agents(const Start *start, Group *group, size_t count, Error *error);
 bool world_remove_agents(Group *group, const bool *removed, Error *error);
+
+/* For agents that no start places: whether there is memory for them, and once they are in place, their welcome. */
+bool world_check_growth(const Group *group, size_t count, Error *error);
+bool world_welcome(Group *group, size_t first, Error *error);
+
+/* ---- generations.c ---- */
+
+bool generations_resolve(ThrongWorld *world, Error *error);
 
 /* ---- step.c and steer.c ---- */
 

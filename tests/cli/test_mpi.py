@@ -12,6 +12,7 @@ steps: 70
 world: {size: [60, 50], edges: wrap, obstacles: {rock: {kind: circle, at: [0, 0], radius: 6}}}
 targets:
   middle: {follow: prey}
+  way: {at: [[-20, -15], [20, -15], [0, 20]]}
 groups:
   prey:
     count: 300
@@ -23,6 +24,8 @@ groups:
       separation: {weight: 0.3, radius: 2, falloff: inverse}
       avoid: 0.5
       wander: 0.1
+      rest: {after: 20, duration: 6, spread: 0.8, perch: way, within: 15, wary_of: hawks}
+      follow_path: {target: way, loop: true, weight: 0.05}
       evade: {from: hawks, radius: 9, weight: 0.3}
   hawks:
     count: 2
@@ -36,7 +39,7 @@ events:
   - {step: 9, add: {group: hawks, count: 2}}
   - {when: prey.polarization > 0.2, set: {groups.prey.sight: 8}}
 measures: [prey.count, prey.failed, prey.neighbors, prey.polarization, prey.milling, prey.gyration, prey.irregularity,
-           hawks.speed, dust.count]
+           prey.resting, hawks.speed, dust.count]
 record: {measures: 1, frames: 8}
 """
 
@@ -101,6 +104,9 @@ class Mpi(RecordedTest):
             "script": ["idle.bzz"],
             "formation": ["escort"],
             "contacts": ["flock.yaml", "--set", "groups.birds.body.radius=0.1"],
+            **{name: ["flock.yaml", "--set", f"groups.birds.behaviors.{setting}"] for name, setting in {
+                "nearest": "cohesion.nearest=3", "catch": "catch={prey: birds, radius: 1}", "energy": "energy=1",
+                "age": "age=1", "breed": "breed.rate=1", "regrow": "regrow.after=1"}.items()},
         }.items():
             with self.subTest(name):
                 message = self.refused("run", *words, "--out", "out", says=[name, "split"], **mpirun(2))

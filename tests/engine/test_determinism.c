@@ -1,9 +1,8 @@
 /* One digest for any thread count and SIMD path, watched or not; and memory that behaves. */
 #include "base/simd.h"
+#include "support/ledger.h"
 #include "support/worlds.h"
 #include "world/inspect.h"
-
-#include <stdatomic.h>
 
 /* Every native body, behaviour, obstacle and kind of event. */
 static ThrongScenario *everything(const char *edges, int dimensions, int birds) {
@@ -74,26 +73,9 @@ TEST(a_path_that_the_processor_lacks_is_refused) {
     assert_contains(error.message, "scalar");
 }
 
-typedef struct Ledger {
-    atomic_long calls, blocks;
-    long failing_call;
-} Ledger;
-
-static void *counting_reallocate(void *context, void *block, size_t size) {
-    Ledger *ledger = context;
-    if (!size) {
-        ledger->blocks--;
-        free(block);
-        return NULL;
-    }
-    if (++ledger->calls == ledger->failing_call) return NULL;
-    ledger->blocks += !block;
-    return realloc(block, size);
-}
-
 TEST(a_steady_step_allocates_nothing) {
     Ledger ledger = {0};
-    ThrongOptions options = {sizeof options, 2, .reallocate = counting_reallocate, .context = &ledger};
+    ThrongOptions options = ledger_options(&ledger, 2);
     ThrongScenario *scenario;
     ThrongWorld *world;
     assert_int_equal(throng_scenario_load("builtin:hunt.yaml", &options, &scenario, NULL), THRONG_OK);
@@ -133,9 +115,8 @@ TEST(any_allocation_may_fail_without_a_crash_or_a_leak) {
     assert_true(inspect_resolve(scenario, false, &arena, &resolved, NULL));
     for (long failing = 1;; failing++) {
         Ledger ledger = {.failing_call = failing};
-        ThrongStatus status =
-            use_the_library(resolved.yaml, &(ThrongOptions){sizeof(ThrongOptions), 1, .reallocate = counting_reallocate,
-                                                            .context = &ledger});
+        ThrongOptions options = ledger_options(&ledger, 1);
+        ThrongStatus status = use_the_library(resolved.yaml, &options);
         require(ledger.blocks == 0, "failing allocation %ld leaks", failing);
         require(status == (ledger.calls < failing ? THRONG_OK : THRONG_NO_MEMORY),
                 "status %d after failing allocation %ld", status, failing);

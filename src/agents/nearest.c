@@ -1,0 +1,68 @@
+#include "agents/nearest.h"
+
+#include "base/parallel.h"
+
+enum { GRAIN = 256 };
+
+void nearest_free(NearestFinder *finder, const Memory *memory) {
+    kd_tree_free(&finder->watched, memory);
+    kd_tree_free(&finder->askers, memory);
+    memory_free(memory, finder->ids);
+    memory_free(memory, finder->lists);
+}
+
+static void copy_points(const Group *group, uint32_t first, KdTree *tree) {
+    for (uint32_t agent = 0; agent < group->count; agent++) {
+        KdPoint *point = &tree->points[first + agent];
+        vector_read(group->position, agent, point->at);
+        point->number = first + agent;
+    }
+}
+
+static bool plant_watched(NearestFinder *finder, NearestJob *job) {
+    const Stage *stage = job->group->stage;
+    uint32_t count = 0, first = 0;
+    FOR_GROUPS (group, stage) count += job->reach->watches[group - stage->groups] ? (uint32_t)group->count : 0;
+    if (!kd_tree_resize(&finder->watched, stage->memory, count) ||
+        !RESERVE(stage->memory, finder->ids, finder->id_capacity, count))
+        return false;
+    FOR_GROUPS (group, stage) {
+        if (!job->reach->watches[group - stage->groups] || !group->count) continue;
+        if (group == job->group) job->first_self = first;
+        copy_points(group, first, &finder->watched);
+        memcpy(finder->ids + first, group->id, group->count * sizeof *finder->ids);
+        first += (uint32_t)group->count;
+    }
+    job->ids = finder->ids;
+    if (count) kd_tree_build(&finder->watched, finder->ids, stage->threads);
+    return true;
+}
+
+static bool answer(NearestFinder *finder, const Group *group, const Request *reach, uint32_t *lists) {
+    static ListNearest *const list_nearest[] = {SIMD_ADDRESSES(list_nearest)};
+    const Stage *stage = group->stage;
+    NearestJob job = {group, reach, &finder->watched, &finder->watched, .first_self = NOBODY, .lists = lists};
+    if (!plant_watched(finder, &job)) return false;
+    if (job.first_self == NOBODY || finder->watched.count != group->count) {
+        if (!kd_tree_resize(&finder->askers, stage->memory, group->count)) return false;
+        copy_points(group, 0, &finder->askers);
+        kd_tree_build(&finder->askers, group->id, stage->threads);
+        job.askers = &finder->askers;
+    }
+    parallel_for(stage->threads, group->count, GRAIN, list_nearest[stage->simd], &job);
+    return true;
+}
+
+bool nearest_find(NearestFinder *finder, const Group *group, Error *error) {
+    size_t total = 0;
+    for (const NearestQuery *query = group->nearest_queries; query; query = query->next)
+        total += group->count * query->reach.nearest;
+    if (!total) return true;
+    if (!RESERVE(group->stage->memory, finder->lists, finder->list_capacity, total)) return fail_no_memory(error);
+    uint32_t *lists = finder->lists;
+    for (const NearestQuery *query = group->nearest_queries; query; query = query->next) {
+        if (!answer(finder, group, &query->reach, lists)) return fail_no_memory(error);
+        lists += group->count * query->reach.nearest;
+    }
+    return true;
+}

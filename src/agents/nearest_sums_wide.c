@@ -1,0 +1,128 @@
+/* From the lists of the nearest to the same rows that the neighbour pass fills. */
+#include "agents/nearest.h"
+#include "agents/pairs_wide.h"
+
+/* The agents of a tile, and their lists for one query. */
+typedef struct Listed {
+    const Tile *tile;
+    const Request *reach;
+    const uint32_t *lists;
+    const Group *first_watched;
+} Listed;
+
+/* Turns a number into a place in the group that it returns. */
+WIDE_INLINE const Group *find_group(const Listed *listed, uint32_t *number) {
+    const Group *group = listed->first_watched;
+    while (*number >= group->count) {
+        *number -= (uint32_t)group->count;
+        do group++;
+        while (!listed->reach->watches[group - group->stage->groups]);
+    }
+    return group;
+}
+
+/* Each lane's neighbour of one rank. */
+typedef struct Neighbor {
+    Mask exists;
+    Pair pair;
+    WideVector velocity;
+} Neighbor;
+
+WIDE_INLINE Neighbor gather(const Listed *listed, int at, int rank, int dimensions) {
+    const Tile *tile = listed->tile;
+    float places[3][LANES] = {0}, velocities[3][LANES] = {0};
+    int32_t exists[LANES] = {0};
+    for (int lane = 0; lane < LANES && at + lane < tile->count; lane++) {
+        uint32_t agent = listed->lists[(at + lane) * listed->reach->nearest + rank];
+        if (agent == NOBODY) continue;
+        const Group *group = find_group(listed, &agent);
+        FOR_AXES (axis, dimensions)
+            places[axis][lane] = group->position[axis][agent], velocities[axis][lane] = group->velocity[axis][agent];
+        exists[lane] = -1;
+    }
+    WideVector place = vector_load((float *const[3]){places[0], places[1], places[2]}, 0, dimensions);
+    WideVector offset = vector_between(tile_box(tile), tile_position(tile, at, dimensions), place);
+    return (Neighbor){wide_load_int(exists),
+                      {offset, vector_dot(offset, offset, dimensions)},
+                      vector_load((float *const[3]){velocities[0], velocities[1], velocities[2]}, 0, dimensions)};
+}
+
+WIDE_INLINE void add_to_rows(float *row, Mask sees, WideVector term, int dimensions) {
+    rows_store(row, vector_add(rows_load(row, dimensions), vector_keep(sees, term)), dimensions);
+}
+
+WIDE_INLINE void add_neighbor(const Tile *tile, const Request *request, int at, const Neighbor *neighbor,
+                              int dimensions) {
+    Pair pair = neighbor->pair;
+    Mask sees = neighbor->exists & (pair.squared <= request->radius * request->radius);
+    float *count = tile_row(tile, request, SUM_COUNT, 0) + at;
+    if (request->wanted & WANT(SUM_COUNT)) wide_store_int(count, wide_load_int(count) - sees);
+    if (request->wanted & WANT(SUM_OFFSET))
+        add_to_rows(tile_row(tile, request, SUM_OFFSET, 0) + at, sees, pair.offset, dimensions);
+    if (request->wanted & WANT(SUM_VELOCITY))
+        add_to_rows(tile_row(tile, request, SUM_VELOCITY, 0) + at, sees, neighbor->velocity, dimensions);
+    if (request->wanted & WANT(SUM_INVERSE))
+        add_to_rows(tile_row(tile, request, SUM_INVERSE, 0) + at, sees & (pair.squared > COINCIDENT * COINCIDENT),
+                    vector_scale(pair.offset, 1 / pair.squared), dimensions);
+}
+
+/* A law takes one list of candidates for a whole block, so it is called for one lane at a time. */
+static void apply_law(const Listed *listed, const Request *request, int at) {
+    const Tile *tile = listed->tile;
+    uint32_t candidates[MAX_NEAREST];
+    Block block = block_for_points(tile, at, request);
+    block.tile = tile, block.at = at, block.self = NOT_WATCHED, block.candidates = candidates;
+    block.wraps = block.box->edges == EDGES_WRAP;
+    for (int lane = 0; lane < LANES && at + lane < tile->count; lane++) {
+        const uint32_t *list = listed->lists + (at + lane) * listed->reach->nearest;
+        block.agents = wide_lane_numbers() == lane, block.candidate_count = 0;
+        for (int rank = 0; rank < request->nearest && list[rank] != NOBODY; rank++) {
+            uint32_t agent = list[rank];
+            const Group *group = find_group(listed, &agent);
+            if (block.candidate_count && group != block.watched)
+                request->law(request, &block), block.candidate_count = 0;
+            block.watched = group, candidates[block.candidate_count++] = agent;
+        }
+        if (block.candidate_count) request->law(request, &block);
+    }
+}
+
+static bool takes_part(const Listed *listed, const Request *request) {
+    return request->nearest && requests_see_alike(request, listed->reach, listed->tile->group->stage->group_count);
+}
+
+WIDE_INLINE void sum_listed(const Listed *listed, int dimensions) {
+    const Tile *tile = listed->tile;
+    /* The rows of a query's requests are filled a batch at a time; one batch is nearly always enough. */
+    enum { BATCH = 8 };
+    for (const Request *request = tile->group->requests; request;) {
+        const Request *batch[BATCH];
+        int count = 0, ranks = 0;
+        for (; request && count < BATCH; request = request->next) {
+            if (!takes_part(listed, request)) continue;
+            if (request->law) {
+                FOR_BLOCKS (at, tile) apply_law(listed, request, at);
+                continue;
+            }
+            batch[count++] = request;
+            if (request->nearest > ranks) ranks = request->nearest;
+        }
+        FOR_BLOCKS (at, tile)
+            for (int rank = 0; rank < ranks; rank++) {
+                Neighbor neighbor = gather(listed, at, rank, dimensions);
+                for (int i = 0; i < count; i++)
+                    if (rank < batch[i]->nearest) add_neighbor(tile, batch[i], at, &neighbor, dimensions);
+            }
+    }
+}
+
+void WIDE_NAME(sum_nearest)(const Tile *tile, const NearestFinder *finder) {
+    const Group *group = tile->group;
+    const uint32_t *lists = finder->lists;
+    for (const NearestQuery *query = group->nearest_queries; query; query = query->next) {
+        Listed listed = {tile, &query->reach, lists + tile->begin * query->reach.nearest, group->stage->groups};
+        for (int g = 0; g + 1 < group->stage->group_count && !query->reach.watches[g]; g++) listed.first_watched++;
+        WITH_DIMENSIONS(tile, sum_listed, &listed);
+        lists += group->count * query->reach.nearest;
+    }
+}
