@@ -7,7 +7,7 @@
 
 /* The largest blocks are large enough for huge pages, which spares a big scenario most of its page faults. */
 enum { FIRST_BLOCK_BYTES = 4096 };
-#ifndef LARGEST_BLOCK_BYTES /* a test makes it 0, so that every allocation can fail */
+#ifndef LARGEST_BLOCK_BYTES /* a test varies it, so that every allocation can fail */
 #define LARGEST_BLOCK_BYTES (32 << 20)
 #endif
 

@@ -152,8 +152,13 @@ static int32_t next_id(Script *script, uint32_t agent_id) {
 
 bool script_welcome(Component *component, size_t first, Error *error) {
     Script *script = component->self;
-    for (size_t agent = first; agent < component->group->count; agent++)
-        if (!pilot_create(script, agent, next_id(script, component->group->id[agent]))) return fail_no_memory(error);
+    Group *group = component->group;
+    for (size_t agent = first; agent < group->count; agent++) {
+        if (pilot_create(script, agent, next_id(script, group->id[agent]))) continue;
+        /* A failed world can still be measured and drawn, so no agent may be left without a robot. */
+        while (group->count > first) pilot_destroy(script, --group->count);
+        return fail_no_memory(error);
+    }
     return !script->fleet->is_ready || run_round(&(Round){script->fleet, DUTY_START, script, first}, error);
 }
 
