@@ -14,8 +14,9 @@ typedef struct Follow {
 static const Setting settings[] = {
     {SETTING(Follow, part, NODE), NULL, "the part whose slots the group takes; the whole formation by default",
      .form = "name"},
-    {SETTING(Follow, assign, CHOICE), "order", "who takes which slot: by id, or the nearest pairs first",
-     .choices = (const char *const[]){"order", "nearest", NULL}},
+    {SETTING(Follow, assign, CHOICE), "order",
+     "who takes which slot: by id, the nearest pairs first, or for now nobody",
+     .choices = (const char *const[]){"order", "nearest", "none", NULL}, .live = true},
     {SETTING(Follow, gain, NUMBER), NULL,
      "the speed towards the slot per unit of distance; 1 by default, or 0.25 / `dt` if less", BETWEEN(0, 1e9),
      .live = true},
@@ -32,6 +33,13 @@ static bool attach(Component *behavior, Error *error) {
     Follow *self = behavior->self;
     self->steers_acceleration = stage_component(behavior->stage, behavior->group, "inertial");
     return follower_attach(&self->follower, behavior, self->part, self->assign, error);
+}
+
+static bool configure(Component *behavior, Error *error) {
+    (void)error;
+    Follow *self = behavior->self;
+    self->follower.assignment = self->assign;
+    return true;
 }
 
 static bool dismiss(Component *behavior, const bool *removed, Error *error) {
@@ -95,6 +103,7 @@ const ComponentKind WIDE_NAME(behavior_follow) = {
     {"follow", "Takes a slot of the formation, and steers for its velocity plus `gain` times the offset to it.",
      settings, sizeof(Follow), &behavior_schema},
     .attach = attach,
+    .configure = configure,
     .dismiss = dismiss,
     .run = run,
     .measures = (const MeasureKind[]){{"tracking_error", "the mean distance from the agents to their slots",

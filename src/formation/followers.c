@@ -121,12 +121,21 @@ static bool take_slots(const Follower *follower, Error *error) {
     return ok || fail_no_memory(error);
 }
 
+/* Unlike a vacated slot, one that is handed back stays in the formation. */
+static void hand_back_slots(const Follower *follower) {
+    uint32_t *slots = group_words(follower->group, follower->column);
+    for (size_t agent = 0; agent < follower->group->count; agent++)
+        if (slots[agent]) follower->formation->slots[slots[agent] - 1] = SLOT_OPEN, slots[agent] = 0;
+}
+
 bool followers_take_slots(Formation *formation, Error *error) {
+    for (const Follower *follower = formation->followers; follower; follower = follower->next)
+        if (follower->assignment == ASSIGN_NONE) hand_back_slots(follower);
     for (const Follower *follower = formation->followers; follower; follower = follower->next)
         for (size_t agent = 0; follower->group->fault_column && agent < follower->group->count; agent++)
             if (group_faults(follower->group, agent) & FAULT_MOTORS) vacate(follower, agent);
     for (const Follower *follower = formation->followers; follower; follower = follower->next)
-        if (!take_slots(follower, error)) return false;
+        if (follower->assignment != ASSIGN_NONE && !take_slots(follower, error)) return false;
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "formation/formation.h"
 
-typedef enum Assignment { ASSIGN_IN_ORDER, ASSIGN_NEAREST } Assignment;
+typedef enum Assignment { ASSIGN_IN_ORDER, ASSIGN_NEAREST, ASSIGN_NONE } Assignment;
 
 typedef struct Follower {
     Formation *formation;
