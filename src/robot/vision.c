@@ -81,7 +81,7 @@ static NATIVE(see) {
     if (!group && !target) return fail_to_find(vm, stage, name);
     if (group && group->body->kind->on_lattice) return buzz_fail(vm, "`see` does not work with walkers on the lattice");
     if (group && isnan(own->sight)) return buzz_fail(vm, "`see` needs a `sight` for the group `%s`", own->name);
-    if (count > 1 && !(buzz_to_float(arguments[1]) >= 0)) return buzz_fail(vm, "`see` cannot list fewer than none");
+    if (count > 1 && !(buzz_to_float(arguments[1]) >= 0)) return buzz_fail(vm, "`see`: the count must not be negative");
 
     Gaze gaze = gaze_of_agent(own, seat->agent, group ? (float)own->sight : INFINITY);
     if (count > 1) gaze.most = (size_t)fmin(buzz_to_double(arguments[1]), INT32_MAX);
