@@ -90,7 +90,7 @@ static bool mark_id(const Group *group, const uint32_t *order, uint32_t id, bool
 ThrongStatus throng_world_remove(ThrongWorld *world, int group, size_t count, const uint32_t *ids, ThrongError *error) {
     WITH_ERROR(error);
     Group *agents = find_agents(world, group, error);
-    if (!agents) return error->status;
+    if (!agents || !count) return status_of(agents, error);
     uint32_t *order = group_id_order(agents);
     bool *removed = memory_alloc(&world->memory, agents->count, sizeof *removed);
     bool done = (order && removed) || fail_no_memory(error);
