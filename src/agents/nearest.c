@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum { GRAIN = 256 };
+enum { GRAIN = 256, STEPS_BETWEEN_ORDERINGS = 8 };
 
 void nearest_free(NearestFinder *finder, const Memory *memory) {
     kd_tree_free(&finder->watched, memory);
@@ -38,7 +38,19 @@ static bool plant_watched(NearestFinder *finder, NearestJob *job) {
     return true;
 }
 
-static bool answer(NearestFinder *finder, const Group *group, const Request *reach, uint32_t *lists) {
+/* The order changes no result, but neighbours are then close in memory. The tree must hold just this group. */
+static void take_order_of(NearestFinder *finder, Group *group) {
+    KdPoint *points = finder->watched.points;
+    for (Column *column = group->columns; column < group->columns + group->column_count; column++) {
+        for (size_t i = 0; i < group->count; i++)
+            memcpy((uint32_t *)column->spare + i, (const uint32_t *)column->now + points[i].number, sizeof(uint32_t));
+        memcpy(column->now, column->spare, group->count * sizeof(uint32_t));
+    }
+    for (uint32_t i = 0; i < group->count; i++) points[i].number = i, finder->ids[i] = group->id[i];
+    group->sorted = false;
+}
+
+static bool answer(NearestFinder *finder, Group *group, const Request *reach, uint32_t *lists) {
     static ListNearest *const list_nearest[] = {SIMD_ADDRESSES(list_nearest)};
     const Stage *stage = group->stage;
     NearestJob job = {group, reach, &finder->watched, &finder->watched, .first_self = NOBODY, .lists = lists};
@@ -48,6 +60,8 @@ static bool answer(NearestFinder *finder, const Group *group, const Request *rea
         copy_points(group, 0, &finder->askers);
         kd_tree_build(&finder->askers, group->id, stage->threads);
         job.askers = &finder->askers;
+    } else if (!group->needs_sorting && lists == finder->lists && stage->step % STEPS_BETWEEN_ORDERINGS == 0) {
+        take_order_of(finder, group);
     }
     parallel_for(stage->threads, group->count, GRAIN, list_nearest[stage->simd], &job);
     return true;
@@ -61,7 +75,7 @@ bool nearest_find(NearestFinder *finder, const Group *group, Error *error) {
     if (!RESERVE(group->stage->memory, finder->lists, finder->list_capacity, total)) return fail_no_memory(error);
     uint32_t *lists = finder->lists;
     for (const NearestQuery *query = group->nearest_queries; query; query = query->next) {
-        if (!answer(finder, group, &query->reach, lists)) return fail_no_memory(error);
+        if (!answer(finder, (Group *)group, &query->reach, lists)) return fail_no_memory(error);
         lists += group->count * query->reach.nearest;
     }
     return true;

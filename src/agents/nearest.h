@@ -16,6 +16,7 @@ typedef struct NearestFinder {
     size_t id_capacity, list_capacity;
 } NearestFinder;
 
+/* It may change the agents' places, if nothing needs the group sorted. */
 bool nearest_find(NearestFinder *finder, const Group *group, Error *error);
 void nearest_free(NearestFinder *finder, const Memory *memory);
 

@@ -28,23 +28,42 @@ typedef struct Neighbor {
     WideVector velocity;
 } Neighbor;
 
+WIDE_INLINE Wide gather_column(const float *column, const uint32_t agents[LANES]) {
+    Wide values = wide(0);
+#pragma GCC unroll 16
+    FOR_LANES (lane) values[lane] = column[agents[lane]];
+    return values;
+}
+
+WIDE_INLINE WideVector gather_vector(float *const columns[3], const uint32_t agents[LANES], int dimensions) {
+    return (WideVector){gather_column(columns[0], agents), gather_column(columns[1], agents),
+                        dimensions == 3 ? gather_column(columns[2], agents) : wide(0)};
+}
+
+/* Takes from each watched group in turn the lanes whose numbers fall in it. */
 WIDE_INLINE Neighbor gather(const Listed *listed, int at, int rank, int dimensions) {
     const Tile *tile = listed->tile;
-    float places[3][LANES] = {0}, velocities[3][LANES] = {0};
-    int32_t exists[LANES] = {0};
-    for (int lane = 0; lane < LANES && at + lane < tile->count; lane++) {
-        uint32_t agent = listed->lists[(at + lane) * listed->reach->nearest + rank];
-        if (agent == NOBODY) continue;
-        const Group *group = find_group(listed, &agent);
-        FOR_AXES (axis, dimensions)
-            places[axis][lane] = group->position[axis][agent], velocities[axis][lane] = group->velocity[axis][agent];
-        exists[lane] = -1;
+    const Stage *stage = tile->group->stage;
+    WideVector place = {0}, velocity = {0};
+    Mask exists = {0};
+    uint32_t first = 0;
+    for (const Group *group = listed->first_watched; group < stage->groups + stage->group_count; group++) {
+        if (!listed->reach->watches[group - stage->groups] || !group->count) continue;
+        uint32_t agents[LANES];
+        Mask is_here = {0};
+#pragma GCC unroll 16
+        FOR_LANES (lane) {
+            uint32_t number =
+                at + lane < tile->count ? listed->lists[(at + lane) * listed->reach->nearest + rank] : NOBODY;
+            is_here[lane] = -(number - first < group->count);
+            agents[lane] = number - first < group->count ? number - first : 0;
+        }
+        place = vector_pick(is_here, gather_vector(group->position, agents, dimensions), place);
+        velocity = vector_pick(is_here, gather_vector(group->velocity, agents, dimensions), velocity);
+        exists |= is_here, first += (uint32_t)group->count;
     }
-    WideVector place = vector_load((float *const[3]){places[0], places[1], places[2]}, 0, dimensions);
     WideVector offset = vector_between(tile_box(tile), tile_position(tile, at, dimensions), place);
-    return (Neighbor){wide_load_int(exists),
-                      {offset, vector_dot(offset, offset, dimensions)},
-                      vector_load((float *const[3]){velocities[0], velocities[1], velocities[2]}, 0, dimensions)};
+    return (Neighbor){exists, {offset, vector_dot(offset, offset, dimensions)}, velocity};
 }
 
 WIDE_INLINE void add_to_rows(float *row, Mask sees, WideVector term, int dimensions) {

@@ -6,11 +6,12 @@
 
 #include <string.h>
 
-enum { SAMPLES = 8, FEW_POINTS = 256, PIVOT_SAMPLES = 31, POINTS_PER_TASK = 4096, TASKS_PER_THREAD = 4 };
+enum { SAMPLES = 8, FEW_POINTS = 256, PIVOT_SAMPLES = 31, RANKED_POINTS = 32 };
+enum { POINTS_PER_TASK = 4096, TASKS_PER_THREAD = 4 };
 
 bool kd_tree_resize(KdTree *tree, const Memory *memory, size_t count) {
     tree->count = count;
-    return RESERVE(memory, tree->points, tree->point_capacity, count) &&
+    return RESERVE(memory, tree->points, tree->point_capacity, 2 * count) &&
            RESERVE(memory, tree->nodes, tree->node_capacity, 2 * (count / KD_LEAF + 1));
 }
 
@@ -22,7 +23,7 @@ void kd_tree_free(KdTree *tree, const Memory *memory) {
 static inline float lesser(float a, float b) { return a < b ? a : b; }
 static inline float greater(float a, float b) { return a > b ? a : b; }
 
-static KdNode bound_points(const KdPoint *points, size_t count, size_t stride) {
+static inline KdNode bound_points(const KdPoint *points, size_t count, size_t stride) {
     KdNode box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, UINT32_MAX};
     for (size_t i = 0; i < count; i += stride)
         FOR_AXES (axis, 3) {
@@ -39,29 +40,33 @@ static int widest_axis(const KdPoint *points, size_t count) {
     return box.high[2] - box.low[2] > box.high[widest] - box.low[widest] ? 2 : widest;
 }
 
+static inline uint32_t ordered_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (-(bits >> 31) | 0x80000000U);
+}
+
 /* Orders points along an axis with no ties, so that a crowd on one spot is cut as quickly as any other. */
 static inline uint64_t key_of(const KdPoint *point, int axis) {
-    uint32_t bits;
-    memcpy(&bits, &point->at[axis], sizeof bits);
-    return (uint64_t)(bits ^ (-(bits >> 31) | 0x80000000U)) << 32 | point->number;
+    return (uint64_t)ordered_bits(point->at[axis]) << 32 | point->number;
 }
 
 /* Moves those below the pivot to the front, with no branch to mispredict, and counts them. */
-static size_t partition(KdPoint *points, size_t count, int axis, uint64_t pivot) {
-    size_t below = 0;
-    for (size_t i = 0; i < count; i++) {
-        KdPoint point = points[i];
-        bool is_below = key_of(&points[i], axis) < pivot;
-        points[i] = points[below], points[below] = point;
-        below += is_below;
+static size_t partition(KdPoint *points, KdPoint *spare, size_t count, int axis, uint64_t pivot) {
+    KdPoint *below = points, *above = spare;
+    for (const KdPoint *point = points; point < points + count; point++) {
+        size_t is_below = key_of(point, axis) < pivot;
+        memcpy(above, point, sizeof *point), memcpy(below, above, sizeof *point);
+        below += is_below, above += 1 - is_below;
     }
-    return below;
+    memcpy(below, spare, (size_t)(above - spare) * sizeof *spare);
+    return (size_t)(below - points);
 }
 
 /* A key that some of the points are below, and some not; as nearly as a sample can tell, `rank` of them. */
 static uint64_t choose_pivot(const KdPoint *points, size_t count, int axis, size_t rank) {
     uint64_t keys[PIVOT_SAMPLES], luck = hash_add(count, rank);
-    size_t taken = count > 4 * FEW_POINTS ? PIVOT_SAMPLES : count > 24 ? 7 : count > 2 ? 3 : 2, stride = count / taken;
+    size_t taken = count > 4 * FEW_POINTS ? PIVOT_SAMPLES : 7, stride = count / taken;
     size_t first = (luck >> 32) * stride >> 32, wanted = rank * (taken + 1) / (count + 1);
     wanted = wanted < 1 ? 1 : wanted >= taken ? taken - 1 : wanted;
     for (size_t i = 0; i < taken; i++) keys[i] = key_of(&points[first + i * stride], axis);
@@ -74,16 +79,33 @@ static uint64_t choose_pivot(const KdPoint *points, size_t count, int axis, size
     return pivot;
 }
 
+/* Sorts at most `room` points by counting those before each, which compilers vectorise. It ignores the last bits of
+ * a coordinate: boxes are fitted afterwards, so a poor cut costs only time. */
+static inline void sort_few(KdPoint *points, KdPoint *spare, size_t count, int axis, int room) {
+    int32_t keys[RANKED_POINTS], ranks[RANKED_POINTS] = {0};
+    for (int i = 0; i < room; i++)
+        keys[i] = (size_t)i < count ? (int32_t)(ordered_bits(points[i].at[axis]) / 2 & -RANKED_POINTS) + i : INT32_MAX;
+    for (size_t j = 0; j < count; j++)
+        for (int i = 0; i < room; i++) ranks[i] += keys[j] < keys[i];
+    memcpy(spare, points, count * sizeof *points);
+    for (size_t i = 0; i < count; i++) points[ranks[i]] = spare[i];
+}
+
 static void cut(KdTree *tree, KdBranch branch) {
-    KdPoint *points = tree->points + branch.begin;
+    KdPoint *points = tree->points + branch.begin, *spare = tree->points + tree->count + branch.begin;
     size_t count = branch.end - branch.begin, rank = kd_child(branch, false).end - branch.begin;
-    for (int axis = widest_axis(points, count); rank > 0 && rank < count;) {
-        size_t below = partition(points, count, axis, choose_pivot(points, count, axis, rank));
+    int axis = widest_axis(points, count);
+    while (count > RANKED_POINTS && rank > 0) {
+        size_t below = partition(points, spare, count, axis, choose_pivot(points, count, axis, rank));
         if (below > rank)
             count = below;
         else
             points += below, count -= below, rank -= below;
     }
+    if (rank > 0 && count > RANKED_POINTS / 2)
+        sort_few(points, spare, count, axis, RANKED_POINTS);
+    else if (rank > 0)
+        sort_few(points, spare, count, axis, RANKED_POINTS / 2);
 }
 
 static void bound_branch(KdTree *tree, KdBranch branch, const uint32_t *ids) {

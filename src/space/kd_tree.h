@@ -19,7 +19,7 @@ typedef struct KdNode {
 
 /* Start from zero. */
 typedef struct KdTree {
-    KdPoint *points;
+    KdPoint *points; /* and as many again, for scratch */
     KdNode *nodes;
     size_t count, point_capacity, node_capacity;
 } KdTree;

@@ -103,7 +103,7 @@ static void compare_agent(const Tile *tile, int at, const Request *request, Seen
 }
 
 /* Compares every agent of a small group, and a sample of a large one. */
-static void compare_group(ThrongWorld *world, const Group *group, int seed) {
+static void compare_group(ThrongWorld *world, Group *group, int seed) {
     static SumNearest *const paths[] = {SIMD_ADDRESSES(sum_nearest)};
     Seen *seen = calloc(world->stage.next_id + 1, sizeof *seen);
     assert_true(nearest_find(&world->nearest, group, NULL));
