@@ -31,7 +31,7 @@ set(CMAKE_UNITY_BUILD OFF)
 # link-time optimised objects could not be hidden in libthrong.a.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 if(NOT top_level OR CMAKE_C_FLAGS)
-  add_compile_options(-fno-fast-math -fno-lto)
+  add_compile_options("SHELL:-ffp-contract=off -fno-fast-math" -fno-lto) # in this order, Clang does not warn
 endif()
 # Contraction would round differently from one instruction set to the next.
 add_compile_options(-ffp-contract=off -fno-math-errno)
