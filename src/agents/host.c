@@ -1,6 +1,5 @@
 #include "agents/host.h"
 
-#include "agents/behavior.h"
 #include "base/maths.h"
 
 bool extensions_append(Extension **list, const Extension *more, Arena *arena) {
@@ -74,7 +73,10 @@ const ThrongNeighbors *throng_agent_neighbors(const ThrongAgent *agent) {
     const Request *reach = visit->reach;
     if (visit->is_listed) return &visit->neighbors.shown;
     Gaze gaze = gaze_of_agent(group, visit->place, reach ? reach->radius : (float)group->sight);
-    if (reach && reach->view_cosine >= -1) gaze.view_cosine = reach->view_cosine, face(&gaze, group, agent);
+    if (reach && reach->nearest)
+        gaze.among = nearest_list(visit->finder, group, reach, visit->place), gaze.most = (size_t)reach->nearest;
+    else if (reach && reach->view_cosine >= -1)
+        gaze.view_cosine = reach->view_cosine, face(&gaze, group, agent);
     visit->is_listed = true;
     visit->neighbors.shown = (ThrongNeighbors){0};
     visit->lacked_memory = !isnan(gaze.radius) && !neighbor_list_fill(&visit->neighbors, group->stage, &gaze,

@@ -1,7 +1,6 @@
 /* The host's own code: its behaviours, its functions for scripts, and the agents that they are shown. */
 #pragma once
 
-#include "agents/component.h"
 #include "agents/sightings.h"
 
 typedef enum ExtensionType { EXTENSION_BEHAVIOR, EXTENSION_FUNCTION, EXTENSION_SENSOR } ExtensionType;
@@ -36,8 +35,9 @@ typedef struct Visit {
     ThrongAgent agent; /* first, so that the host's pointer leads back here */
     const Component *component;
     size_t place;
-    const Request *reach; /* what the agent's neighbours are; NULL: everyone within its group's sight */
-    uint32_t draws;       /* its user sets this to 0 for each agent's turn */
+    const Request *reach;        /* what the agent's neighbours are; NULL: everyone within its group's sight */
+    const NearestFinder *finder; /* its user sets this, for a reach that wants only the nearest */
+    uint32_t draws;              /* its user sets this to 0 for each agent's turn */
     bool is_listed, lacked_memory;
     NeighborList neighbors;
     char apart[64];

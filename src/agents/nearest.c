@@ -80,3 +80,11 @@ bool nearest_find(NearestFinder *finder, const Group *group, Error *error) {
     }
     return true;
 }
+
+const uint32_t *nearest_list(const NearestFinder *finder, const Group *group, const Request *request, size_t agent) {
+    const uint32_t *lists = finder->lists;
+    const NearestQuery *query = group->nearest_queries;
+    for (; !requests_see_alike(&query->reach, request, group->stage->group_count); query = query->next)
+        lists += group->count * query->reach.nearest;
+    return lists + agent * query->reach.nearest;
+}

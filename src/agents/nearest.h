@@ -20,6 +20,9 @@ typedef struct NearestFinder {
 bool nearest_find(NearestFinder *finder, const Group *group, Error *error);
 void nearest_free(NearestFinder *finder, const Memory *memory);
 
+/* An agent's list for a request that was submitted: at least `nearest` numbers, some perhaps beyond its radius. */
+const uint32_t *nearest_list(const NearestFinder *finder, const Group *group, const Request *request, size_t agent);
+
 /* Fills the sums, which must be zero, of the requests that want only the nearest. */
 typedef void SumNearest(const Tile *tile, const NearestFinder *finder);
 SumNearest SIMD_VARIANTS(sum_nearest);

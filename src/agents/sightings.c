@@ -1,7 +1,5 @@
 #include "agents/sightings.h"
 
-#include "agents/component.h"
-
 #include <stdlib.h>
 
 enum { FEW = 48 };
@@ -78,27 +76,42 @@ static inline bool offer(Search *search, const float place[3], Sighting sighting
     return true;
 }
 
+static inline bool offer_agent(Search *search, const Group *group, uint32_t agent) {
+    float place[3];
+    vector_read(group->position, agent, place);
+    return group->id[agent] == search->gaze->self ||
+           offer(search, place, (Sighting){0, group->id[agent], (uint32_t)(group - search->stage->groups), agent});
+}
+
+/* `first` is the number that the list has for the group's first agent. */
+static bool search_list(Search *search, const Group *group, size_t first) {
+    const uint32_t *among = search->gaze->among;
+    for (size_t i = 0; i < search->gaze->most && among[i] != NOBODY; i++)
+        if (among[i] >= first && among[i] < first + group->count &&
+            !offer_agent(search, group, (uint32_t)(among[i] - first)))
+            return false;
+    return true;
+}
+
 static bool search_group(Search *search, const Group *group) {
     const Gaze *gaze = search->gaze;
     Spans spans;
     spans.count = 1, spans.items[0] = (Span){0, (uint32_t)group->count};
     if (group->sorted && group->count)
         cell_index_find(&group->index, gaze->from, gaze->from, fminf(gaze->radius, 4 * LARGEST_STATE), &spans);
-    FOR_SPANS (agent, &spans) {
-        float place[3];
-        vector_read(group->position, agent, place);
-        Sighting sighting = {0, group->id[agent], (uint32_t)(group - search->stage->groups), agent};
-        if (sighting.id != gaze->self && !offer(search, place, sighting)) return false;
-    }
+    FOR_SPANS (agent, &spans)
+        if (!offer_agent(search, group, agent)) return false;
     return true;
 }
 
 bool sightings_find(Sightings *sightings, const Stage *stage, const Gaze *gaze, const bool *watches,
                     const Group *only) {
     Search search = search_begin(sightings, stage, gaze);
+    size_t first = 0;
     FOR_GROUPS (group, stage) {
-        bool is_watched = watches ? watches[group - stage->groups] : !only || only == group;
-        if (is_watched && !search_group(&search, group)) return false;
+        if (watches ? !watches[group - stage->groups] : only && only != group) continue;
+        if (!(gaze->among ? search_list(&search, group, first) : search_group(&search, group))) return false;
+        first += group->count;
     }
     keep_nearest(sightings, gaze->most);
     return true;

@@ -2,9 +2,7 @@
  * searched through its index or, being unsorted, from end to end. */
 #pragma once
 
-#include "agents/stage.h"
-
-#define NOBODY UINT32_MAX
+#include "agents/nearest.h"
 
 typedef struct Gaze {
     float from[3]; /* inside a box that wraps */
@@ -12,6 +10,7 @@ typedef struct Gaze {
     size_t most;                  /* to list */
     uint32_t self;                /* an id to leave out, or NOBODY */
     float view_cosine, facing[3]; /* as a Request's; facing nowhere sees all round */
+    const uint32_t *among;        /* NULL, or the only `most` candidates, as a NearestFinder lists them */
 } Gaze;
 
 typedef struct Sighting {

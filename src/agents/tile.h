@@ -11,7 +11,9 @@ struct Tile {
     int count;
     float *steering[3];
     float *sums;
-    int worker; /* for a behaviour's `run`: see base/parallel.h */
+    /* For a behaviour's `run`. */
+    int worker; /* see base/parallel.h */
+    const struct NearestFinder *nearest;
 };
 
 static inline float *tile_row(const Tile *tile, const Request *request, Sum sum, int offset) {

@@ -37,12 +37,14 @@ static bool attach(Component *behavior, Error *error) {
     return suggestion.best && suggestion_append(&suggestion, error);
 }
 
-/* It takes no part in the neighbour pass: each agent's list is made if the host asks for it. */
+/* It takes no sums: each agent's list is made if the host asks for it. */
 static bool configure(Component *behavior, Error *error) {
     Host *self = behavior->self;
-    if (!self->rule.groups && isnan(number_or(self->rule.sighted.radius, behavior->group->sight)))
+    if (!self->rule.groups && self->rule.nearest == UNSET &&
+        isnan(number_or(self->rule.sighted.radius, behavior->group->sight)))
         return request_begin(behavior, &self->reach, error);
     if (!request_for_rule(behavior, 0, &self->reach, error)) return false;
+    if (self->reach.nearest) return request_submit(behavior, self->reach, &(const Request *){NULL}, error);
     FOR_GROUPS (group, behavior->stage) {
         if (!component_is_active(behavior) || !self->reach.watches[group - behavior->stage->groups]) continue;
         group_expect_searches(group, self->reach.radius);
@@ -54,6 +56,7 @@ static bool configure(Component *behavior, Error *error) {
 static void run(const Component *behavior, const Tile *tile) {
     const Host *self = behavior->self;
     Visit *visit = &self->visits[tile->worker];
+    visit->finder = tile->nearest;
     for (int at = 0; at < tile->count; at++) {
         float vector[3] = {0};
         visit->draws = 0;

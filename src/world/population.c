@@ -40,20 +40,27 @@ bool world_check_growth(const Group *group, size_t count, Error *error) {
                 group->stage->step, group->name, group->count, (double)memory_limit() / 1e9);
 }
 
+/* A failed world can still be measured and drawn, so it keeps no agent that a script has not yet seen. Always false. */
+static bool turn_away(Group *group, size_t first) {
+    group->count = first;
+    return false;
+}
+
 /* Components that sense come last: a script's `init` then finds its agent complete. */
 bool world_welcome(Group *group, size_t first, Error *error) {
     for (int senses = 0; senses < 2; senses++)
         FOR_COMPONENTS (component, group->stage)
             if (component->group == group && component->kind->welcome && senses == (component->kind->sense != NULL) &&
                 !component->kind->welcome(component, first, error))
-                return false;
+                return !senses && turn_away(group, first);
     return true;
 }
 
 bool world_add_agents(const Start *start, Group *group, size_t count, Error *error) {
     size_t first = group->count;
-    return peers_agree(group->stage->peers, start_place(start, group, count, error), error) &&
-           world_welcome(group, first, error);
+    if (!peers_agree(group->stage->peers, start_place(start, group, count, error), error))
+        return turn_away(group, first);
+    return world_welcome(group, first, error);
 }
 
 bool world_remove_agents(Group *group, const bool *removed, Error *error) {

@@ -89,8 +89,13 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
     const Steering *steering = context;
     const Group *group = steering->group;
     float *rows = steering->workers[worker].rows;
-    Tile tile = {group, begin, 0, {rows, rows + ROW_FLOATS, rows + 2 * ROW_FLOATS}, rows + STEERING_ROWS * ROW_FLOATS,
-                 worker};
+    Tile tile = {group,
+                 begin,
+                 0,
+                 {rows, rows + ROW_FLOATS, rows + 2 * ROW_FLOATS},
+                 rows + STEERING_ROWS * ROW_FLOATS,
+                 worker,
+                 steering->nearest};
     for (; tile.begin < end; tile.begin += TILE_AGENTS) {
         tile.count = end - tile.begin < TILE_AGENTS ? (int)(end - tile.begin) : TILE_AGENTS;
         memset(rows, 0, (size_t)(STEERING_ROWS + group->sum_rows) * ROW_FLOATS * sizeof *rows);

@@ -89,43 +89,6 @@ TEST(a_steady_step_allocates_nothing) {
     assert_int_equal(ledger.blocks, 0);
 }
 
-static ThrongStatus use_the_library(const char *yaml, const ThrongOptions *options) {
-    ThrongScenario *scenario = NULL;
-    ThrongWorld *world = NULL;
-    double value;
-    Vec places[64];
-    ThrongStatus status = throng_scenario_parse(yaml, "test.yaml", options, &scenario, NULL);
-    if (!status) status = throng_scenario_set(scenario, "groups.birds.behaviors.cohesion.radius", "6", NULL);
-    if (!status) status = throng_world_create(scenario, options, &world, NULL);
-    for (int step = 0; !status && step < 6; step++) status = throng_world_step(world, NULL);
-    if (!status) status = throng_world_set(world, "targets.lure.at.1", "3 * t", NULL);
-    if (!status) status = throng_world_measure(world, "atoms.psi4", &value, NULL);
-    if (!status) status = throng_world_measure(world, "spins.clusters", &value, NULL);
-    if (!status) status = throng_world_read(world, 0, THRONG_POSITION, places, 0, NULL);
-    throng_world_destroy(world), throng_scenario_destroy(scenario);
-    return status;
-}
-
-TEST(any_allocation_may_fail_without_a_crash_or_a_leak) {
-    Arena arena = {0};
-    ResolvedScenario resolved;
-    ThrongScenario *scenario = everything("wrap", 2, 40);
-    throng_scenario_set(scenario, "groups.spins.count", "5", NULL),
-        throng_scenario_set(scenario, "groups.atoms.count", "50", NULL);
-    assert_true(inspect_resolve(scenario, false, &arena, &resolved, NULL));
-    for (long failing = 1;; failing++) {
-        Ledger ledger = {.failing_call = failing};
-        ThrongOptions options = ledger_options(&ledger, 1);
-        ThrongStatus status = use_the_library(resolved.yaml, &options);
-        require(ledger.blocks == 0, "failing allocation %ld leaks", failing);
-        require(status == (ledger.calls < failing ? THRONG_OK : THRONG_NO_MEMORY),
-                "status %d after failing allocation %ld", status, failing);
-        if (!status) break;
-    }
-    arena_free(&arena);
-    throng_scenario_destroy(scenario);
-}
-
 TEST(the_resolved_scenario_gives_the_same_run) {
     Arena arena = {0};
     ResolvedScenario resolved;
@@ -142,7 +105,6 @@ int main(void) {
         cmocka_unit_test(threads_paths_and_watching_give_one_digest),
         cmocka_unit_test(a_path_that_the_processor_lacks_is_refused),
         cmocka_unit_test(a_steady_step_allocates_nothing),
-        cmocka_unit_test(any_allocation_may_fail_without_a_crash_or_a_leak),
         cmocka_unit_test(the_resolved_scenario_gives_the_same_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -223,6 +223,8 @@ TEST(a_flock) {
                        "atoms.psi6", "atoms.failed", "atoms.largest_cluster", "lure.gyration"));
 }
 
+TEST(living_groups) { fail_each("life.yaml", FULL_TOUR, MEASURES("sheep.births", "sheep.energy", "wolves.catches")); }
+
 TEST(robots) { fail_each("robots.yaml", FULL_TOUR, MEASURES("robots.turns.mean", "robots.bytes_queued")); }
 TEST(an_argos_experiment) { fail_each("arena.argos", FULL_TOUR, MEASURES("pointer.count")); }
 
@@ -240,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(building),
         cmocka_unit_test(a_flock),
+        cmocka_unit_test(living_groups),
         cmocka_unit_test(robots),
         cmocka_unit_test(an_argos_experiment),
         cmocka_unit_test(a_medium_with_maps),

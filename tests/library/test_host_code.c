@@ -29,10 +29,15 @@ static ThrongWorld *world_with_behaviors(ThrongScenario *scenario, int threads, 
 
 TEST(a_behavior_sees_what_a_native_rule_sees) {
     const char *const worlds[] = {"{size: [40, 30], edges: wrap}", "{size: [20, 20, 20], edges: walls}"};
-    const char *const reaches[] = {"", "radius: 6, view: 2", "groups: [a, b]", "radius: 2, groups: b"};
-    for (int variant = 0; variant < 8; variant++) {
-        const char *format =
-            "world: %s\ngroups: {b: {count: 200}, a: {count: 600, sight: 3, start: {speed: 1}, behaviors: {%s}}}";
+    const char *const reaches[] = {"",
+                                   "radius: 6, view: 2",
+                                   "groups: [a, b]",
+                                   "radius: 2, groups: b",
+                                   "nearest: 5",
+                                   "nearest: 7, radius: 2, view: 4, groups: [a, b]"};
+    for (int variant = 0; variant < 12; variant++) {
+        const char *format = "world: %s\ngroups: {b: {count: 200}, a: {count: 600, sight: 3, start: {speed: 1}, "
+                             "behaviors: {%s, separation: {weight: 0.1, nearest: 9}}}}";
         char own[200], native[200];
         snprintf(own, sizeof own, "pull: {kind: host, function: cohere, weight: 0.5, %s}", reaches[variant / 2]);
         snprintf(native, sizeof native, "cohesion: {weight: 0.5, %s}, alignment: {weight: 0.5, %s}",
@@ -193,6 +198,16 @@ TEST(robots_that_come_and_go_run_init_and_destroy) {
     rig_down(&rig);
 }
 
+TEST(a_world_whose_new_robots_found_no_room_can_be_measured) {
+    ThrongWorld *world = world_from("groups: {r: {count: 2, body: foot-bot, behaviors: {script: '%s'}}}\n"
+                                    "events: [{step: 0, add: {count: 3, start: {ball: 0.01}}}]",
+                                    scratch_file("one.bzz", "x = 1"));
+    assert_int_equal(throng_world_step(world, &error), THRONG_RUN_FAILED);
+    assert_contains(error.message, "no room");
+    assert_near(measure_of(world, "r.x.sum"), 2, 0);
+    throng_world_destroy(world);
+}
+
 TEST(a_name_that_cannot_work_is_refused) {
     ThrongScenario *scenario = scenario_from("{}");
     OK(throng_scenario_add_function(scenario, "arm.lift", pick, NULL, &error));
@@ -216,6 +231,7 @@ int main(void) {
         cmocka_unit_test(a_sensor_is_read_once_in_a_step_that_wants_it),
         cmocka_unit_test(a_snapshot_keeps_a_script_that_holds_the_hosts_function),
         cmocka_unit_test(robots_that_come_and_go_run_init_and_destroy),
+        cmocka_unit_test(a_world_whose_new_robots_found_no_room_can_be_measured),
         cmocka_unit_test(a_name_that_cannot_work_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
