@@ -33,10 +33,9 @@ static bool prepare(Call *call, Sweep *sweep, ThrongScenario **base, Error *erro
     sweep->options.log = cluster_rank() ? NULL : sweep_warn_once;
     uint64_t first_seed = (uint64_t)flag_integer(call, "--seed", 1);
     bool seeds_are_given = flag_given(call, "--seeds") || flag_given(call, "--seed");
-    if (!read_window(call, sweep, error) ||
-        !plan_read(&sweep->plan, flag_text(call, "--points"), flag_texts(call, "--vary"),
-                   flag_integer(call, "--seeds", 1), &call->arena, error) ||
-        !scenario_open_unscaled(call, call->operands.items[0], base, error))
+    if (!read_window(call, sweep, error) || !scenario_open_unscaled(call, call->operands.items[0], base, error) ||
+        !plan_read(&sweep->plan, *base, flag_text(call, "--points"), flag_texts(call, "--vary"),
+                   flag_integer(call, "--seeds", 1), &call->arena, error))
         return false;
     sweep->base = *base;
     return sweep_survey(sweep, seeds_are_given ? &first_seed : NULL, &call->arena, error);

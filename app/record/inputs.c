@@ -6,6 +6,7 @@
 #include <string.h>
 
 static bool read_input(InputFile file, Arena *arena, Input *input, Error *error) {
+    if (file.text) return *input = (Input){file.copy_name, file.text, strlen(file.text)}, true;
     Text text = {0};
     bool done = file_read_bytes(file.path, SIZE_MAX, (Location){0}, &text, error);
     if (done) *input = (Input){file.copy_name, arena_copy_bytes(arena, text.bytes, text.length), text.length};

@@ -1,6 +1,8 @@
 #include "sweep/plan.h"
 
 #include "base/csv.h"
+#include "base/names.h"
+#include "world/inspect.h"
 
 #include <math.h>
 #include <string.h>
@@ -83,19 +85,34 @@ static bool read_cell(const Csv *csv, int column, Arena *arena, const char **val
     if (text[0] == '(' && !text[strspn(text, "()0123456789.,")])
         return fail_at(error, csv_at(csv, column), "`%s` could be a negative number; write its sign instead", text);
     double number;
-    bool respell =
-        !number_parse(text, &number) && !digits[strspn(digits, "0123456789+-.,eE")] && strpbrk(digits, "0123456789");
-    if (respell && !csv_number(csv, column, &number, error)) return false;
+    bool is_numeric =
+        !digits[strspn(digits, "0123456789+-.,_eE")] && strpbrk(digits, "0123456789") && !strchr("_eE", digits[0]);
+    bool respell = is_numeric && (strchr(text, '_') || !number_parse(text, &number));
+    if (is_numeric && !csv_number(csv, column, &number, error)) return false;
     return (*value = arena_copy(arena, respell ? number_text(number).text : text)) || fail_no_memory(error);
 }
 
-static bool read_points(Csv *csv, Plan *plan, Arena *arena, Error *error) {
+/* Rows above it may hold a title, or keys with their values. */
+static bool names_paths(const Csv *csv, const void *context) {
+    (void)context;
+    bool has_path = false;
+    for (int column = 0; column < csv->header.count; column++) {
+        const char *name = csv_name(csv, column);
+        if (strpbrk(name, ",;\t|=") || ascii_lower(name[0]) < 'a' || ascii_lower(name[0]) > 'z') return false;
+        has_path |= inspect_is_path(name) || names_match(name, AGENTS_PATH);
+    }
+    return has_path;
+}
+
+static bool read_points(Csv *csv, const ThrongScenario *scenario, Plan *plan, Arena *arena, Error *error) {
     int64_t most = 1, count = 0;
     for (const char *c = csv->next; *c; c++) most += *c == '\n' || *c == '\r';
     for (; plan->axis_count < csv->header.count; plan->axis_count++) {
         Axis *axis = &plan->axes[plan->axis_count];
-        *axis = (Axis){arena_copy(arena, csv_name(csv, plan->axis_count)), ARENA_NEW(arena, const char *, most)};
-        if (!axis->path || !axis->values) return fail_no_memory(error);
+        char *path = arena_copy(arena, csv_name(csv, plan->axis_count));
+        *axis = (Axis){path, ARENA_NEW(arena, const char *, most)};
+        if (!path || !axis->values) return fail_no_memory(error);
+        inspect_respell_path(scenario, path);
     }
     for (bool found;; count++) {
         if (!csv_next(csv, &found, error)) return false;
@@ -119,13 +136,15 @@ static bool check_paths(const Plan *plan, Error *error) {
     return true;
 }
 
-bool plan_read(Plan *plan, const char *points_file, Words varied, int64_t seeds, Arena *arena, Error *error) {
+bool plan_read(Plan *plan, const ThrongScenario *scenario, const char *points_file, Words varied, int64_t seeds,
+               Arena *arena, Error *error) {
     *plan = (Plan){.axes = ARENA_NEW(arena, Axis, CSV_MAX_COLUMNS + varied.count), .points = 1, .seeds = seeds};
     if (!plan->axes) return fail_no_memory(error);
     if (points_file) {
         Csv csv;
-        bool read =
-            csv_open(&csv, NULL, points_file, (Location){0}, NULL, error) && read_points(&csv, plan, arena, error);
+        bool read = csv_open_with(&csv, NULL, points_file, (Location){0},
+                                  (CsvHeader){names_paths, NULL, "groups.birds.sight"}, error) &&
+                    read_points(&csv, scenario, plan, arena, error);
         csv_close(&csv);
         if (!read) return false;
     }

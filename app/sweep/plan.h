@@ -24,7 +24,8 @@ typedef struct Plan {
 } Plan;
 
 /* `points_file` may be NULL. Each of `varied` is PATH=A,B,C or PATH=LO:HI:STEP. */
-bool plan_read(Plan *plan, const char *points_file, Words varied, int64_t seeds, Arena *arena, Error *error);
+bool plan_read(Plan *plan, const ThrongScenario *scenario, const char *points_file, Words varied, int64_t seeds,
+               Arena *arena, Error *error);
 
 /* The result may point into `buffer`. */
 const char *axis_value(const Axis *axis, int64_t point, NumberText *buffer);

@@ -3,17 +3,8 @@
 
 #include <string.h>
 
-Group *stage_group(const Stage *stage, const char *name) {
-    FOR_GROUPS (group, stage)
-        if (!strcmp(group->name, name)) return group;
-    return NULL;
-}
-
-Target *stage_target(const Stage *stage, const char *name) {
-    for (int i = 0; i < stage->target_count; i++)
-        if (!strcmp(stage->targets[i].name, name)) return &stage->targets[i];
-    return NULL;
-}
+Group *stage_group(const Stage *stage, const char *name) { return names_get(&stage->group_names, name); }
+Target *stage_target(const Stage *stage, const char *name) { return names_get(&stage->target_names, name); }
 
 bool stage_find(const Stage *stage, const Node *node, Group **group, Target **target, Error *error) {
     const char *wanted = group && target ? "group or target" : group ? "group" : "target";
@@ -30,6 +21,13 @@ bool stage_find(const Stage *stage, const Node *node, Group **group, Target **ta
     return false;
 }
 
+bool check_fits_in_memory(double bytes, double count, const char *things, Location at, Error *error) {
+    enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
+    return bytes <= SURELY_FITS || bytes <= (double)memory_limit() ||
+           fail_at(error, at, "%.0f %s need about %.1f GB of memory, and there is %.1f GB", count, things, bytes / 1e9,
+                   (double)memory_limit() / 1e9);
+}
+
 bool stage_check_vector(const Stage *stage, Vector vector, Location at, Error *error) {
     int dimensions = stage->space.box.dimensions;
     if (!vector.count || vector.count == dimensions) return true;
@@ -38,7 +36,9 @@ bool stage_check_vector(const Stage *stage, Vector vector, Location at, Error *e
 }
 
 Component *stage_component(const Stage *stage, const Group *group, const char *kind) {
-    FOR_COMPONENTS (component, stage)
-        if (component->group == group && !strcmp(component->kind->schema.name, kind)) return component;
+    Component *end = stage->components + stage->component_count;
+    for (Component *component = group ? group->body : stage->components; component < end && component->group == group;
+         component++)
+        if (!strcmp(component->kind->schema.name, kind)) return component;
     return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/group.h"
+#include "base/names.h"
 #include "base/peers.h"
 #include "base/random.h"
 #include "settings/setting.h"
@@ -18,11 +19,12 @@ typedef struct Target {
     bool is_lost; /* it follows a group that has no agents */
 } Target;
 
-/* A file that a component read besides those that its settings name, and the name for its copy in a run directory. */
-typedef struct ExtraInput {
-    const char *path, *copy_name;
-    struct ExtraInput *next;
-} ExtraInput;
+/* A script's `include` of `name`, in the file `includer`. The path is NULL for a built-in library. */
+typedef struct Inclusion {
+    const char *script, *includer, *name;
+    const char *path, *copy_name; /* the name by which it would be found in a run directory */
+    struct Inclusion *next;
+} Inclusion;
 
 struct Stage {
     const Memory *memory;
@@ -43,9 +45,10 @@ struct Stage {
     int group_count;
     Target *targets;
     int target_count;
+    Names group_names, target_names;
     Component *components; /* obstacles, layers, then each group's body, devices and behaviours */
     int component_count;
-    ExtraInput *extra_inputs;
+    Inclusion *inclusions;
     struct Extension *extensions; /* the host's own code */
     _Atomic bool lacked_memory;   /* set by a `run` or a `digest`, which cannot fail */
 
@@ -63,6 +66,9 @@ Target *stage_target(const Stage *stage, const char *name);
 
 /* Looks up the name in `node`. Pass NULL for a kind that is not allowed; of the others, one is set and one NULL. */
 bool stage_find(const Stage *stage, const Node *node, Group **group, Target **target, Error *error);
+
+/* Refuses a need for more memory than this process may have, as "COUNT THINGS need about...". */
+bool check_fits_in_memory(double bytes, double count, const char *things, Location at, Error *error);
 
 /* Checks that a vector setting has a number for each of the world's axes. */
 bool stage_check_vector(const Stage *stage, Vector vector, Location at, Error *error);

@@ -1,12 +1,14 @@
 #include "base/csv.h"
 
 #include "base/file.h"
+#include "base/names.h"
 #include "base/number.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_FILE_BYTES = 1 << 30, MAX_TITLE_ROWS = 100 };
+
+#define DIGITS "0123456789"
 
 static const char *cell_text(const CsvRow *row, int column) {
     return column >= 0 && column < row->count ? row->text.bytes + row->cells[column].offset : "";
@@ -14,7 +16,7 @@ static const char *cell_text(const CsvRow *row, int column) {
 
 static int find_cell(const CsvRow *row, const char *name) {
     for (int column = 0; column < row->count; column++)
-        if (!strcasecmp(cell_text(row, column), name)) return column;
+        if (names_match(cell_text(row, column), name)) return column;
     return -1;
 }
 
@@ -74,20 +76,12 @@ static bool read_row(Csv *csv, CsvRow *row, Error *error) {
     return true;
 }
 
-static bool holds_only_names(const CsvRow *row) {
-    for (int column = 0; column < row->count; column++) {
-        const char *name = cell_text(row, column);
-        if (name[0] < 'a' || name[0] > 'z' || strpbrk(name, " ,;\t|=")) return false;
-    }
-    return row->count;
-}
-
-static bool find_header(Csv *csv, char separator, const char *key) {
+static bool find_header(Csv *csv, char separator, CsvHeaderTest *is_header, const void *context) {
     csv->separator = separator;
     csv->next = csv->line_start = csv->file.bytes;
     csv->line = 1;
     while (*csv->next && csv->line <= MAX_TITLE_ROWS && read_row(csv, &csv->header, NULL))
-        if (key ? find_cell(&csv->header, key) >= 0 : holds_only_names(&csv->header)) return true;
+        if (is_header(csv, context)) return true;
     return false;
 }
 
@@ -101,14 +95,43 @@ static bool check_header(const Csv *csv, Error *error) {
     return true;
 }
 
-bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error) {
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/* Whether the one mark in a number such as 1,234 or 12.500 could be there to group thousands. */
+static bool could_group(const char *number, const char *mark) {
+    size_t before = (size_t)(mark - number);
+    return before >= 1 && before <= 3 && number[0] != '0' && strspn(mark + 1, DIGITS) == 3 &&
+           ascii_lower(mark[4]) != 'e';
+}
+
+/* Looks for numbers whose marks can only be decimal ones. Those within brackets are in lists. */
+static void survey_marks(Csv *csv) {
+    int depth = 0;
+    for (const char *c = csv->next; *c && csv->separator != ','; c++) {
+        depth = line_end_length(c) ? 0 : depth + (strchr("[{(", *c) != NULL) - (strchr("]})", *c) != NULL);
+        if (!is_digit(*c)) continue;
+        const char *mark = c + strspn(c, DIGITS);
+        if (!depth && *mark == ',' && is_digit(mark[1]) && !could_group(c, mark)) csv->has_decimal_commas = true;
+        c += strspn(c, DIGITS ",.") - 1;
+    }
+}
+
+bool csv_open_with(Csv *csv, const Memory *memory, const char *path, Location named_at, CsvHeader header,
+                   Error *error) {
     *csv = (Csv){.path = path, .file.memory = memory, .header.text.memory = memory, .row.text.memory = memory};
     if (!file_read_text(path, MAX_FILE_BYTES, named_at, &csv->file, error)) return false;
     for (const char *separator = ",;\t|"; *separator; separator++)
-        if (find_header(csv, *separator, key)) return check_header(csv, error);
+        if (find_header(csv, *separator, header.test, header.context))
+            return survey_marks(csv), check_header(csv, error);
     if (csv->header.text.failed) return fail_no_memory(error);
-    if (!key) return fail_at(error, ((Location){path, 1, 1}), "no header row names each column, in lower case");
-    return fail_at(error, ((Location){path, 1, 1}), "no header row names a column `%s`", key);
+    return fail_at(error, ((Location){path, 1, 1}), "no header row names a column %s`%s`",
+                   header.context == header.example ? "" : "such as ", header.example);
+}
+
+static bool has_column(const Csv *csv, const void *name) { return csv_column(csv, name) >= 0; }
+
+bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error) {
+    return csv_open_with(csv, memory, path, named_at, (CsvHeader){has_column, key, key}, error);
 }
 
 void csv_close(Csv *csv) {
@@ -134,8 +157,9 @@ bool csv_next(Csv *csv, bool *found, Error *error) {
         *found = csv->row.count && !is_comment(cell_text(&csv->row, 0));
     }
     if (!*found || csv->row.count <= csv->header.count) return true;
-    return fail_at(error, csv_at(csv, csv->header.count), "this row has %d cells but the header has %d", csv->row.count,
-                   csv->header.count);
+    return fail_at(error, csv_at(csv, csv->header.count), "this row has %d cells but the header has %d%s",
+                   csv->row.count, csv->header.count,
+                   csv->separator == ',' ? "; where commas separate cells, decimals take a point" : "");
 }
 
 const char *csv_text(const Csv *csv, int column) { return cell_text(&csv->row, column); }
@@ -151,12 +175,17 @@ bool csv_number(const Csv *csv, int column, double *value, Error *error) {
     bool minus = !strncmp(text, "\u2212", 3);
     if (strlen(text) < sizeof plain) memcpy(plain, text + 2 * minus, strlen(text) - 2 * minus + 1);
     if (minus) plain[0] = '-';
-    char *comma = strchr(plain, ',');
-    /* Only where semicolons separate the cells is "1,234" surely a fraction. */
-    bool ambiguous = comma && csv->separator != ';' && strlen(comma) == 4 && plain[plain[0] == '-'] != '0';
-    if (comma) *comma = '.';
-    if (number_parse(plain, value) && !ambiguous) return true;
-    if (ambiguous)
-        return fail_at(error, csv_at(csv, column), "`%s` could be a fraction or thousands; use a decimal point", text);
-    return fail_at(error, csv_at(csv, column), "`%s` must be a finite number, not `%.200s`", name, text);
+    char *mark = strpbrk(plain, ",.");
+    bool ambiguous = mark && could_group(plain + (plain[0] == '-' || plain[0] == '+'), mark) &&
+                     (*mark == ',' ? csv->separator != ';' && !csv->has_decimal_commas : csv->has_decimal_commas);
+    if (mark) *mark = '.';
+    if (!number_parse(plain, value)) {
+        bool is_grouped = strpbrk(text, DIGITS) && !text[strspn(text, DIGITS "+-,.' \u00a0\u202f")] &&
+                          strpbrk(text, ",' \u00a0\u202f");
+        return fail_at(error, csv_at(csv, column), "`%s` must be a finite number, not `%.200s`%s", name, text,
+                       is_grouped ? "; leave out the marks between thousands" : "");
+    }
+    return !ambiguous ||
+           fail_at(error, csv_at(csv, column), "`%s` could be a fraction or thousands; %s", text,
+                   csv->has_decimal_commas ? "this table's other decimals have a comma" : "use a decimal point");
 }

@@ -23,13 +23,24 @@ typedef struct Csv {
     const char *next, *line_start;
     int line;
     char separator;
+    bool has_decimal_commas; /* beyond doubt, as in 0,5 */
     CsvRow header, row;
 } Csv;
 
-/* The header is the first row that names the column `key`; without one, the first whose cells are all names or paths.
- * Call csv_close whatever the result. */
+/* The header is the first row that names the column `key`. Call csv_close whatever the result. */
 bool csv_open(Csv *csv, const Memory *memory, const char *path, Location named_at, const char *key, Error *error);
 void csv_close(Csv *csv);
+
+/* The same for a header that is the first row to pass a test, which finds it in `csv->header`. */
+typedef bool CsvHeaderTest(const Csv *csv, const void *context);
+
+typedef struct CsvHeader {
+    CsvHeaderTest *test;
+    const void *context;
+    const char *example; /* of a column's name */
+} CsvHeader;
+
+bool csv_open_with(Csv *csv, const Memory *memory, const char *path, Location named_at, CsvHeader header, Error *error);
 
 /* A column's index, or -1. */
 int csv_column(const Csv *csv, const char *name);

@@ -1,12 +1,12 @@
 #include "base/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/number.h"
+
 #include <string.h>
 
 static void append_list(Error *error, const char *format, va_list arguments) {
     size_t used = strlen(error->message);
-    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    number_vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
 }
 
 void error_append(Error *error, const char *format, ...) {

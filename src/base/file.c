@@ -1,10 +1,11 @@
 #include "base/file.h"
 
+#include "base/names.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static const char *without_builtin_prefix(const char *path) {
@@ -91,7 +92,7 @@ char *path_beside(Arena *arena, const char *beside, const char *name) {
 
 bool path_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), wanted = strlen(extension);
-    return length >= wanted && !strcasecmp(path + length - wanted, extension);
+    return length >= wanted && names_match(path + length - wanted, extension);
 }
 
 const EmbeddedFile *embedded_find(const EmbeddedFile *files, const char *name) {

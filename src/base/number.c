@@ -25,13 +25,18 @@ double number_scan(const char *text, const char **end) {
     return value;
 }
 
-int number_snprintf(char *out, size_t size, const char *format, ...) {
+int number_vsnprintf(char *out, size_t size, const char *format, va_list arguments) {
     locale_t previous = enter_c_locale();
+    int length = vsnprintf(out, size, format, arguments);
+    leave_c_locale(previous);
+    return length;
+}
+
+int number_snprintf(char *out, size_t size, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(out, size, format, arguments);
+    int length = number_vsnprintf(out, size, format, arguments);
     va_end(arguments);
-    leave_c_locale(previous);
     return length;
 }
 

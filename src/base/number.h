@@ -3,9 +3,12 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
+
 /* As strtod and snprintf in the C locale. */
 double number_scan(const char *text, const char **end);
 int number_snprintf(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3);
+int number_vsnprintf(char *out, size_t size, const char *format, va_list arguments);
 
 /* The whole of `text` as a finite decimal number: "2.5", "1e6", "1_000_000". */
 bool number_parse(const char *text, double *value);

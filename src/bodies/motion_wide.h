@@ -7,6 +7,30 @@ typedef struct Motion {
     WideVector position, velocity;
 } Motion;
 
+WIDE_INLINE Mask may_meet_solid(const Box *box, const Solid *solid, WideVector from, WideVector step, float radius) {
+    WideVector offset = vector_between(box, vector_from(solid->center), from);
+    return (wide_abs(offset.x) - wide_abs(step.x) <= 1.001f * solid->reach[0] + radius) &
+           (wide_abs(offset.y) - wide_abs(step.y) <= 1.001f * solid->reach[1] + radius) &
+           (wide_abs(offset.z) - wide_abs(step.z) <= 1.001f * solid->reach[2] + radius);
+}
+
+/* The block goes down the tree together, into whatever any of its lanes is near. */
+static inline Mask may_meet_in_tree(const Space *space, WideVector from, WideVector step, float radius) {
+    Wide reach_x = 1.001f * (wide_abs(step.x) + radius), reach_y = 1.001f * (wide_abs(step.y) + radius);
+    Mask near = {0};
+    for (int at = 0; at < space->tree_size;) {
+        const Bounds *bounds = &space->tree[at];
+        WideVector offset =
+            vector_between(&space->box, vector_from((float[3]){bounds->center[0], bounds->center[1]}), from);
+        bool within = wide_any((wide_abs(offset.x) <= reach_x + bounds->reach[0]) &
+                               (wide_abs(offset.y) <= reach_y + bounds->reach[1]));
+        at = within ? at + 1 : bounds->after;
+        if (within && bounds->solid >= 0)
+            near |= may_meet_solid(&space->box, &space->solids[bounds->solid], from, step, radius);
+    }
+    return near;
+}
+
 /* The lanes whose path may meet an obstacle or a wall, or leave a wrapped box. */
 WIDE_INLINE Mask may_meet_something(const Space *space, WideVector from, WideVector to, float radius, int dimensions) {
     const Box *box = &space->box;
@@ -18,12 +42,10 @@ WIDE_INLINE Mask may_meet_something(const Space *space, WideVector from, WideVec
                (to.y >= box->high[1] - margin);
         if (dimensions == 3) near |= (to.z < box->low[2] + margin) | (to.z >= box->high[2] - margin);
     }
-    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
-        WideVector offset = vector_between(box, vector_from(solid->center), from), step = vector_subtract(to, from);
-        near |= (wide_abs(offset.x) - wide_abs(step.x) <= 1.001f * solid->reach[0] + radius) &
-                (wide_abs(offset.y) - wide_abs(step.y) <= 1.001f * solid->reach[1] + radius) &
-                (wide_abs(offset.z) - wide_abs(step.z) <= 1.001f * solid->reach[2] + radius);
-    }
+    WideVector step = vector_subtract(to, from);
+    if (space->tree) return near | may_meet_in_tree(space, from, step, radius);
+    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
+        near |= may_meet_solid(box, solid, from, step, radius);
     return near;
 }
 

@@ -66,6 +66,12 @@ typedef struct BuzzInclude {
 
 const BuzzInclude *buzz_includes(const BuzzProgram *program, size_t *count);
 
+/* Where copies could not all have those names, this file beside them says which each include means. */
+#define BUZZ_INCLUDE_GUIDE "includes.throng"
+
+/* Adds a line to one. All but `name` are copies' names, and an empty `copy` is the built-in library. */
+void buzz_guide_include(Text *guide, const char *script, const char *includer, const char *name, const char *copy);
+
 /* Warns of each call to a global that neither the script nor the host defines. */
 void buzz_warn_of_undefined_calls(const BuzzProgram *program, const Log *log);
 

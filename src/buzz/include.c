@@ -123,14 +123,44 @@ static char *name_of_copy(Arena *arena, const char *name) {
     return flat;
 }
 
+#define GUIDE_HEADER "throng includes 1"
+#define GUIDE_KEY "\n%s\t%s\t%s\t"
+
+void buzz_guide_include(Text *guide, const char *script, const char *includer, const char *name, const char *copy) {
+    if (guide->length)
+        text_truncate(guide, guide->length - 1);
+    else
+        text_add(guide, GUIDE_HEADER);
+    text_printf(guide, GUIDE_KEY "%s\n", script, includer, name, copy);
+}
+
+/* Sets `copy` to the name that the guide gives, if there is one and it gives any. */
+static bool ask_guide(const Search *search, const char **copy) {
+    Lexer *lexer = search->lexer;
+    Arena *arena = &lexer->program->arena;
+    const char *script = lexer->options->path, *path = path_beside(arena, script, BUZZ_INCLUDE_GUIDE);
+    if (!path) return fail_no_memory(lexer->error);
+    if (!file_exists(path)) return true;
+    const char *key =
+        arena_printf(arena, GUIDE_KEY, path_base_name(script), path_base_name(search->includer->name), search->name);
+    Text guide = {.memory = lexer->program->memory};
+    bool ok = key ? file_read_text(path, MAX_SOURCE_BYTES, (Location){0}, &guide, lexer->error)
+                  : fail_no_memory(lexer->error);
+    const char *line = ok ? strstr(guide.bytes, key) : NULL, *name = line ? line + strlen(key) : NULL;
+    if (name) ok = (*copy = arena_copy_bytes(arena, name, strcspn(name, "\r\n"))) || fail_no_memory(lexer->error);
+    text_free(&guide);
+    return ok;
+}
+
 bool buzz_load_include(Lexer *lexer, const char *name, Place at, const Source **source) {
     Search search = {lexer, name, at.source, {.memory = lexer->program->memory}};
     Arena *arena = &lexer->program->arena;
-    const char *copy_name = name_of_copy(arena, name),
-               *copy = copy_name ? path_beside(arena, lexer->options->path, copy_name) : NULL;
+    const char *copy_name = name_of_copy(arena, name), *guided = NULL;
+    if (!ask_guide(&search, &guided)) return false;
+    const char *copy = copy_name ? path_beside(arena, lexer->options->path, guided ? guided : copy_name) : NULL;
     if (!copy) return fail_no_memory(lexer->error);
-    if (strchr(name, '/') && file_exists(copy)) search.found = copy;
-    search_folders(&search);
+    if (guided ? *guided : strchr(name, '/') && file_exists(copy)) search.found = copy;
+    if (!guided) search_folders(&search);
     const EmbeddedFile *library = embedded_find(buzz_libraries, path_base_name(name));
     bool ok = true;
     if (search.failed || search.tried.failed)

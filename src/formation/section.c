@@ -131,7 +131,10 @@ bool section_read(Section *section, const Part *formation, Stage *stage, Error *
     if (!read_part(&reading, formation, -1)) return false;
     for (int i = 0; i < plan->pin_count; i++)
         if (!read_pin(&reading, &settings->pins.items[i], first_points, &plan->pins[i])) return false;
-    return plan_check(plan, arena, error);
+    enum { LEAST_BYTES_PER_AGENT = 52 };
+    return plan_check(plan, arena, error) &&
+           check_fits_in_memory((double)LEAST_BYTES_PER_AGENT * plan_agent_count(plan), plan_agent_count(plan),
+                                "agents", plan->at, error);
 }
 
 /* ---- What may change ---- */

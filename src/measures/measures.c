@@ -42,12 +42,25 @@ static bool visit_table(const MeasureKind *table, Measure measure, MeasureVisito
     return true;
 }
 
+/* The next component after `last`, which may be NULL, that has measures under that name. Those of the world come
+ * first, and then each group's, from its body on. */
+static Component *next_owner(const Stage *stage, const char *subject, Component *last) {
+    const Group *group = stage_group(stage, subject);
+    Component *next = last ? last + 1 : stage->components, *end = stage->components + stage->component_count;
+    for (; next < end && !next->group; next++)
+        if ((next->kind->measures || next->kind->find_measure) && !strcmp(next->part->name, subject)) return next;
+    if (group && next < group->body) next = group->body;
+    return group && next < end && next->group == group ? next : NULL;
+}
+
+#define FOR_OWNERS(component, stage, subject)                                                                          \
+    for (Component *component = NULL; (component = next_owner(stage, subject, component));)
+
 /* Every listed measure of a group, a target or a layer. */
 static bool visit_subject(Stage *stage, const char *subject, MeasureVisitor *visit, void *context) {
     Measure general = {.stage = stage, .group = stage_group(stage, subject), .target = stage_target(stage, subject)};
-    FOR_COMPONENTS (component, stage)
-        if (!strcmp(subject_of(component), subject) &&
-            !visit_table(component->kind->measures, (Measure){NULL, stage, component->group, NULL, component}, visit,
+    FOR_OWNERS (component, stage, subject)
+        if (!visit_table(component->kind->measures, (Measure){NULL, stage, component->group, NULL, component}, visit,
                          context))
             return false;
     if (!general.group && !general.target) return true;
@@ -90,8 +103,8 @@ bool measure_find(Stage *stage, const char *name, Location at, Measure *measure,
     Search search = {{.typed = rest ? american_spelling(rest) : ""}, measure};
     *measure = (Measure){0};
     visit_subject(stage, subject, match_name, &search);
-    FOR_COMPONENTS (component, stage)
-        if (rest && !measure->kind && component->kind->find_measure && !strcmp(subject_of(component), subject)) {
+    FOR_OWNERS (component, stage, subject)
+        if (rest && !measure->kind && component->kind->find_measure) {
             *measure = (Measure){NULL, stage, component->group, NULL, component};
             component->kind->find_measure(component, rest, measure);
         }

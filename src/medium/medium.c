@@ -76,13 +76,9 @@ static bool attach(Component *layer, Error *error) {
 }
 
 static bool check_memory(const Component *layer, Error *error) {
-    enum { SURELY_FITS = 16 << 20 };
     const LatticePlan *plan = &((const Medium *)layer->self)->plan;
-    double needed = lattice_memory_needed(*plan);
-    return needed < SURELY_FITS || needed < (double)memory_limit() ||
-           fail_at(error, part_at(layer->part, "cell"),
-                   "%d by %d cells need about %.1f GB of memory, and there is %.1f GB", plan->width, plan->height,
-                   needed / 1e9, (double)memory_limit() / 1e9);
+    return check_fits_in_memory(lattice_memory_needed(*plan), (double)plan->width * plan->height, "cells",
+                                part_at(layer->part, "cell"), error);
 }
 
 static bool cell_to_excite(const Medium *self, Cell *cell) {

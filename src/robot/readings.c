@@ -74,7 +74,7 @@ static float cast_from_rim(const Lookout *lookout, const Group *group, float bea
     float line[3] = {length * out.cosine, length * out.sine, 0};
     FOR_AXES (axis, dimensions) start[axis] = lookout->position[axis] + rim[axis];
     float share = space_cast(lookout->space, start, line, 0, (float[3]){0});
-    for (size_t b = 0; b < lookout->count; b++)
+    for (size_t b = 0; b < lookout->count && share > 0; b++)
         share = fminf(share, nearby_hit(&lookout->nearby[b], rim, line, dimensions));
     return share;
 }

@@ -129,11 +129,11 @@ static bool list_includes(const Script *script, Error *error) {
     size_t count;
     const BuzzInclude *includes = buzz_includes(script->program, &count);
     for (size_t i = 0; i < count; i++) {
-        if (!includes[i].path) continue;
-        ExtraInput *input = ARENA_NEW(&stage->arena, ExtraInput, 1);
-        if (!input) return fail_no_memory(error);
-        *input = (ExtraInput){includes[i].path, includes[i].copy_name, stage->extra_inputs};
-        stage->extra_inputs = input;
+        Inclusion *inclusion = ARENA_NEW(&stage->arena, Inclusion, 1);
+        if (!inclusion) return fail_no_memory(error);
+        *inclusion = (Inclusion){script->file,     includes[i].at.file,   includes[i].name,
+                                 includes[i].path, includes[i].copy_name, stage->inclusions};
+        stage->inclusions = inclusion;
     }
     return true;
 }

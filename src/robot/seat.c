@@ -35,21 +35,23 @@ static const Pilot *sender_of(const Fleet *fleet, const Link *link) {
     return script_pilot(fleet->scripts[link->group - fleet->stage->groups], link->agent);
 }
 
-static bool is_delivered_before(int32_t a, int32_t b) {
-    return a % SENDER_BUCKETS != b % SENDER_BUCKETS ? a % SENDER_BUCKETS < b % SENDER_BUCKETS : a < b;
-}
-
+/* Links come by agent id, so each bucket is in order already, or nearly so. */
 static bool collect_packets(Seat *seat, size_t link_count, size_t *count) {
     const Fleet *fleet = seat->fleet;
-    if (!RESERVE(fleet->stage->memory, seat->deliveries, seat->delivery_capacity, link_count)) return false;
+    if (!RESERVE(fleet->stage->memory, seat->deliveries, seat->delivery_capacity, 2 * link_count)) return false;
     for (size_t i = 0; i < link_count; i++) __builtin_prefetch(sender_of(fleet, &seat->links[i]));
+    Delivery *sorted = seat->deliveries, *arrived = sorted + link_count;
+    uint32_t starts[SENDER_BUCKETS + 1] = {0}, filled[SENDER_BUCKETS] = {0};
     for (size_t i = 0; i < link_count; i++) {
-        Delivery delivery = pilot_packet(fleet, sender_of(fleet, &seat->links[i]), fleet->stage->step);
-        if (!delivery.length) continue;
-        size_t at = (*count)++;
-        for (; at && is_delivered_before(delivery.sender, seat->deliveries[at - 1].sender); at--)
-            seat->deliveries[at] = seat->deliveries[at - 1];
-        seat->deliveries[at] = delivery;
+        arrived[*count] = pilot_packet(fleet, sender_of(fleet, &seat->links[i]), fleet->stage->step);
+        if (arrived[*count].length) starts[arrived[(*count)++].sender % SENDER_BUCKETS + 1]++;
+    }
+    for (int bucket = 0; bucket < SENDER_BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
+    for (const Delivery *delivery = arrived; delivery < arrived + *count; delivery++) {
+        Delivery *bucket = sorted + starts[delivery->sender % SENDER_BUCKETS];
+        size_t at = filled[delivery->sender % SENDER_BUCKETS]++;
+        for (; at && delivery->sender < bucket[at - 1].sender; at--) bucket[at] = bucket[at - 1];
+        bucket[at] = *delivery;
     }
     return true;
 }
@@ -121,8 +123,8 @@ static bool speak(Seat *seat, BuzzVm *vm) {
 static bool assign_globals(const Script *script, BuzzVm *vm, bool is_new) {
     for (size_t i = 0; i < script->wanted.count; i++) {
         bool has_it = !is_new && !script->is_changed[i];
-        for (size_t j = 0; is_new && j < script->compiled.count; j++)
-            has_it |= script->compiled.hashes[j] == script->wanted.hashes[i];
+        for (size_t j = 0; is_new && !has_it && j < script->compiled.count; j++) /* most keep their places */
+            has_it = script->compiled.hashes[(i + j) % script->compiled.count] == script->wanted.hashes[i];
         if (!has_it && !buzz_assign(vm, &script->wanted.items[i])) return false;
     }
     return true;

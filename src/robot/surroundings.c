@@ -124,24 +124,34 @@ static Span sectors_covered(const Lookout *lookout, const Nearby *body) {
     return (Span){(uint32_t)sector_at(lookout, bearing - half), (uint32_t)sector_at(lookout, bearing + half) + 1};
 }
 
-/* `sectors` holds where each sector's list starts, and then the lists. */
+static bool covers_all(const Lookout *lookout, Span covered) {
+    return covered.end - covered.begin >= lookout->sector_count;
+}
+
+/* `sectors` holds where each list starts, and then the lists. */
 bool lookout_index_sectors(Lookout *lookout) {
-    size_t count = lookout->count < 1024 ? lookout->count : 1024, total = count + 1;
+    size_t count = lookout->count < 1024 ? lookout->count : 1024, total = count + 2;
     if (count < FEW_BODIES) return true;
     Span *covered = lookout_results(lookout, lookout->count, sizeof *covered);
     if (!covered) return false;
     lookout->sector_count = count;
     for (size_t b = 0; b < lookout->count; b++) {
         covered[b] = sectors_covered(lookout, &lookout->nearby[b]);
-        total += covered[b].end - covered[b].begin;
+        total += covers_all(lookout, covered[b]) ? 1 : covered[b].end - covered[b].begin;
     }
     if (!RESERVE(lookout->memory, lookout->sectors, lookout->sector_capacity, total)) return false;
-    uint32_t *starts = memset(lookout->sectors, 0, (count + 1) * sizeof *starts), end = (uint32_t)count + 1;
+    uint32_t *starts = memset(lookout->sectors, 0, (count + 2) * sizeof *starts), end = (uint32_t)count + 2;
     for (size_t b = 0; b < lookout->count; b++)
-        for (uint32_t s = covered[b].begin; s < covered[b].end; s++) starts[s % count]++;
-    for (size_t s = 0; s <= count; s++) starts[s] = end += starts[s];
+        if (covers_all(lookout, covered[b]))
+            starts[count]++;
+        else
+            for (uint32_t s = covered[b].begin; s < covered[b].end; s++) starts[s % count]++;
+    for (size_t s = 0; s <= count + 1; s++) starts[s] = end += starts[s];
     for (uint32_t b = 0; b < lookout->count; b++)
-        for (uint32_t s = covered[b].begin; s < covered[b].end; s++) lookout->sectors[--starts[s % count]] = b;
+        if (covers_all(lookout, covered[b]))
+            lookout->sectors[--starts[count]] = b;
+        else
+            for (uint32_t s = covered[b].begin; s < covered[b].end; s++) lookout->sectors[--starts[s % count]] = b;
     return true;
 }
 
@@ -157,10 +167,11 @@ bool lookout_sees(const Lookout *lookout, float height, const float to[3], const
     int dimensions = lookout->space->box.dimensions;
     float from[3] = {0, 0, height}, line[3] = {to[0], to[1], to[2] - height};
     if (lookout->sector_count) {
-        const uint32_t *sector =
-            lookout->sectors + sector_at(lookout, maths_atan2f(to[1], to[0])) % lookout->sector_count;
-        for (uint32_t i = sector[0]; i < sector[1]; i++)
-            if (blocks(&lookout->nearby[lookout->sectors[i]], from, line, spared, dimensions)) return false;
+        size_t lists[] = {lookout->sector_count,
+                          sector_at(lookout, maths_atan2f(to[1], to[0])) % lookout->sector_count};
+        for (size_t *list = lists; list < lists + COUNT_OF(lists); list++)
+            for (uint32_t i = lookout->sectors[*list]; i < lookout->sectors[*list + 1]; i++)
+                if (blocks(&lookout->nearby[lookout->sectors[i]], from, line, spared, dimensions)) return false;
     } else {
         for (const Nearby *body = lookout->nearby; body < lookout->nearby + lookout->count; body++)
             if (blocks(body, from, line, spared, dimensions)) return false;

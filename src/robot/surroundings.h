@@ -30,7 +30,8 @@ typedef struct Lookout {
     Nearby *nearby;
     size_t count, capacity;
 
-    /* In a throng, the solid bodies are listed by the sectors that they cover. */
+    /* In a throng, the solid bodies are listed by the sectors that they cover. One more list follows, of those
+     * that are so near as to cover them all. */
     uint32_t *sectors;
     size_t sector_count, sector_capacity;
 

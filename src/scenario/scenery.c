@@ -50,7 +50,8 @@ static bool attach_floor(Component *component, Error *error) {
     Space *space = &component->stage->space;
     Location at = part_at(component->part, "file");
     if (!space->box.has_size) return fail_at(error, at, "a floor needs a `world.size` to cover");
-    if (!picture_read(self->file, at, component->stage->memory, &self->picture, error)) return false;
+    if (!picture_read(self->file, at, component->stage->memory, &component->stage->log, &self->picture, error))
+        return false;
     int width = self->picture.width, height = self->picture.height;
     space->floor = (Raster){width,
                             height,

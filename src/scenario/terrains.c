@@ -89,9 +89,10 @@ static bool attach_map(Component *obstacle, Error *error) {
     Map *self = obstacle->self;
     const Memory *memory = obstacle->stage->memory;
     Picture picture = {0};
-    bool made = check_world(obstacle, error) &&
-                picture_read(self->file, part_at(obstacle->part, "file"), memory, &picture, error) &&
-                add_terrain(obstacle, &self->terrain, picture.width, picture.height, error);
+    bool made =
+        check_world(obstacle, error) &&
+        picture_read(self->file, part_at(obstacle->part, "file"), memory, &obstacle->stage->log, &picture, error) &&
+        add_terrain(obstacle, &self->terrain, picture.width, picture.height, error);
     for (int y = 0; made && y < picture.height; y++)
         for (int x = 0; x < picture.width; x++)
             if ((picture.shades[(size_t)y * picture.width + x] < self->threshold * WHITE) != self->invert)

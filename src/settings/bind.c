@@ -48,16 +48,53 @@ const Schema *settings_expand(const Reader *reader, const Setting *setting, Node
     return NULL;
 }
 
-static bool bind_map(const Reader *reader, const Setting *of, const Part *part, Node *map);
+/* Reading a table's defaults takes longer than reading a part, so each table's are kept as a struct to copy. */
+typedef struct Binder {
+    const Reader *reader;
+    struct {
+        const Schema *schema;
+        const void *config;
+    } defaults[32];
+    size_t default_count;
+} Binder;
+
+static bool read_defaults(const Reader *reader, const Schema *schema, void *config) {
+    FOR_SETTINGS (setting, schema)
+        if (!setting_is_container(setting) && !value_read(reader, schema, setting, NULL, config)) return false;
+    return true;
+}
+
+static void *new_config(Binder *binder, const Schema *schema) {
+    const Reader *reader = binder->reader;
+    void *config = arena_alloc(reader->arena, 1, schema->size);
+    if (!config) return (void)fail_no_memory(reader->error), NULL;
+    for (size_t i = 0; i < binder->default_count; i++)
+        if (binder->defaults[i].schema == schema) return memcpy(config, binder->defaults[i].config, schema->size);
+    if (!read_defaults(reader, schema, config)) return NULL;
+    if (binder->default_count == COUNT_OF(binder->defaults)) return config;
+    binder->defaults[binder->default_count].schema = schema;
+    binder->defaults[binder->default_count++].config = config;
+    return new_config(binder, schema);
+}
+
+static const char *index_name(Arena *arena, int index) {
+    char digits[16], *first = digits + sizeof digits;
+    do *--first = (char)('0' + index % 10);
+    while (index /= 10);
+    return arena_copy_bytes(arena, first, (size_t)(digits + sizeof digits - first));
+}
+
+static bool bind_map(Binder *binder, const Setting *of, const Part *part, Node *map);
 
 /* `config` is where a section stands; NULL makes a new struct. */
-static bool bind_part(const Reader *reader, const Setting *setting, Node *node, const char *owner, const char *name,
+static bool bind_part(Binder *binder, const Setting *setting, Node *node, const char *owner, const char *name,
                       void *config, Part *part) {
+    const Reader *reader = binder->reader;
     const Schema *schema = settings_expand(reader, setting, node);
-    if (!schema) return false;
-    *part = (Part){name, name ? join_path(reader->arena, owner, name) : NULL, schema,
-                   config ? config : arena_alloc(reader->arena, 1, schema->size), node};
-    return part->path && part->config ? bind_map(reader, setting, part, node) : fail_no_memory(reader->error);
+    if (!schema || (config && !read_defaults(reader, schema, config))) return false;
+    if (!config && !(config = new_config(binder, schema))) return false;
+    *part = (Part){name, name ? join_path(reader->arena, owner, name) : NULL, schema, config, node};
+    return part->path ? bind_map(binder, setting, part, node) : fail_no_memory(reader->error);
 }
 
 static bool check_entry_name(const Node *entry, Error *error) {
@@ -66,7 +103,8 @@ static bool check_entry_name(const Node *entry, Error *error) {
                    MAX_KEY_BYTES - 1, entry->key);
 }
 
-static bool bind_parts(const Reader *reader, const Setting *setting, Node *node, const char *owner, Parts *parts) {
+static bool bind_parts(Binder *binder, const Setting *setting, Node *node, const char *owner, Parts *parts) {
+    const Reader *reader = binder->reader;
     NodeType type = setting->type == SETTING_LIST ? NODE_LIST : NODE_MAP;
     if (node_is_null(node)) node->type = type;
     if (node->type != type)
@@ -80,13 +118,14 @@ static bool bind_parts(const Reader *reader, const Setting *setting, Node *node,
     if (!path || !parts->items) return fail_no_memory(reader->error);
     FOR_CHILDREN (entry, node) {
         if (type == NODE_MAP && !check_entry_name(entry, reader->error)) return false;
-        const char *name = type == NODE_MAP ? entry->key : arena_printf(reader->arena, "%d", parts->count);
-        if (!bind_part(reader, setting, entry, path, name, NULL, &parts->items[parts->count++])) return false;
+        const char *name = type == NODE_MAP ? entry->key : index_name(reader->arena, parts->count);
+        if (!bind_part(binder, setting, entry, path, name, NULL, &parts->items[parts->count++])) return false;
     }
     return true;
 }
 
-static bool bind_container(const Reader *reader, const Setting *setting, const Part *owner, Node *map) {
+static bool bind_container(Binder *binder, const Setting *setting, const Part *owner, Node *map) {
+    const Reader *reader = binder->reader;
     Node *node = node_child(map, setting->name);
     if (setting->type == SETTING_PART && !setting->fallback && (!node || node_is_null(node))) return true;
     if (!node) {
@@ -95,16 +134,14 @@ static bool bind_container(const Reader *reader, const Setting *setting, const P
     }
     void *field = setting_field(setting, owner->config);
     if (setting->type == SETTING_SECTION)
-        return bind_part(reader, setting, node, owner->path, setting->name, field, &(Part){0});
-    if (setting->type == SETTING_PART) return bind_part(reader, setting, node, owner->path, setting->name, NULL, field);
-    return bind_parts(reader, setting, node, owner->path, field);
+        return bind_part(binder, setting, node, owner->path, setting->name, field, &(Part){0});
+    if (setting->type == SETTING_PART) return bind_part(binder, setting, node, owner->path, setting->name, NULL, field);
+    return bind_parts(binder, setting, node, owner->path, field);
 }
 
 /* Values are read in the order written, so that a later key overrides what an earlier one spread. */
-static bool bind_map(const Reader *reader, const Setting *of, const Part *part, Node *map) {
-    FOR_SETTINGS (setting, part->schema)
-        if (!setting_is_container(setting) && !value_read(reader, part->schema, setting, NULL, part->config))
-            return false;
+static bool bind_map(Binder *binder, const Setting *of, const Part *part, Node *map) {
+    const Reader *reader = binder->reader;
     FOR_CHILDREN (node, map) {
         if (of->kinds && !strcmp(node->key, "kind")) continue;
         const Setting *setting = schema_find(part->schema, node->key, part->path, node->key_at, reader->error);
@@ -117,7 +154,7 @@ static bool bind_map(const Reader *reader, const Setting *of, const Part *part, 
             return false;
     }
     FOR_SETTINGS (setting, part->schema) {
-        if (setting_is_container(setting) && !bind_container(reader, setting, part, map)) return false;
+        if (setting_is_container(setting) && !bind_container(binder, setting, part, map)) return false;
         if (setting->required && !value_is_set(setting, part->config))
             return fail_at(reader->error, part_at(part, ""), "`%s` needs `%s` (%s)", part->path, setting->name,
                            setting->help);
@@ -126,7 +163,7 @@ static bool bind_map(const Reader *reader, const Setting *of, const Part *part, 
 }
 
 bool settings_bind(const Reader *reader, const Schema *schema, Node *root, Part *bound) {
-    return bind_part(reader, &(Setting){.name = schema->name, .schema = schema}, root, "", "", NULL, bound);
+    return bind_part(&(Binder){reader}, &(Setting){.name = schema->name, .schema = schema}, root, "", "", NULL, bound);
 }
 
 typedef struct Resolver {

@@ -1,11 +1,10 @@
 #include "settings/node.h"
 
+#include "base/names.h"
 #include "base/number.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 Node *node_new(Arena *arena, NodeType type, Location at) {
     Node *node = ARENA_NEW(arena, Node, 1);
@@ -20,29 +19,34 @@ Node *node_scalar(Arena *arena, const char *text, Location at) {
 
 Node *node_number(Arena *arena, double value, Location at) { return node_scalar(arena, number_text(value).text, at); }
 
+/* Most nodes share their file's name, key and text with others, and so do their copies. */
 typedef struct Copier {
     Arena *arena;
-    const char *file, *file_copy; /* most nodes name the same file as the one before */
+    struct {
+        const char *original, *copy;
+    } recent[128];
 } Copier;
 
-static bool copy_location(Copier *copier, Location *at) {
-    if (!at->file) return true;
-    if (at->file != copier->file) {
-        copier->file = at->file;
-        copier->file_copy = arena_copy(copier->arena, at->file);
+static bool copy_string(Copier *copier, const char **string) {
+    if (!*string) return true;
+    size_t slot = (size_t)((uintptr_t)*string * 0x9e3779b97f4a7c15 >> 32) % COUNT_OF(copier->recent);
+    if (copier->recent[slot].original != *string) {
+        copier->recent[slot].original = *string;
+        copier->recent[slot].copy = arena_copy(copier->arena, *string);
     }
-    at->file = copier->file_copy;
-    return at->file;
+    return (*string = copier->recent[slot].copy);
 }
 
 static Node *copy_with(Copier *copier, const Node *node) {
-    Node *copy = node_scalar(copier->arena, node->text, node->at);
+    Node *copy = ARENA_NEW(copier->arena, Node, 1);
     if (!copy) return NULL;
-    copy->type = node->type, copy->quoted = node->quoted, copy->key_at = node->key_at;
-    if (!copy_location(copier, &copy->at) || !copy_location(copier, &copy->key_at)) return NULL;
+    *copy = (Node){node->type, node->quoted, 0, node->text, NULL, node->at, node->key_at};
+    if (!copy_string(copier, &copy->text) || !copy_string(copier, &copy->at.file) ||
+        !copy_string(copier, &copy->key_at.file))
+        return NULL;
     FOR_CHILDREN (child, node) {
-        const char *key = child->key ? arena_copy(copier->arena, child->key) : NULL;
-        if ((child->key && !key) || !node_add(copy, key, copy_with(copier, child))) return NULL;
+        const char *key = child->key;
+        if (!copy_string(copier, &key) || !node_add(copy, key, copy_with(copier, child))) return NULL;
     }
     return copy;
 }
@@ -75,9 +79,10 @@ void node_assign(Node *node, const Node *value) {
 
 Node *node_child(const Node *parent, const char *key) {
     if (!parent) return NULL;
-    int index = path_index(key);
+    int index = parent->type == NODE_LIST ? path_index(key) : -1;
     FOR_CHILDREN (child, parent)
-        if (parent->type == NODE_LIST ? index-- == 0 : !strcmp(child->key, key)) return child;
+        if (parent->type == NODE_LIST ? index-- == 0 : child->key[0] == key[0] && !strcmp(child->key, key))
+            return child;
     return NULL;
 }
 
@@ -92,7 +97,7 @@ Location node_locate(const Node *node, const char *path) {
 
 bool node_is_null(const Node *node) {
     if (node->type != NODE_SCALAR || node->quoted) return false;
-    return !node->text[0] || !strcmp(node->text, "~") || !strcasecmp(node->text, "null");
+    return !node->text[0] || (node->text[0] == '~' && !node->text[1]) || names_match(node->text, "null");
 }
 
 const char *node_describe(const Node *node) {
@@ -113,8 +118,9 @@ const char *american_spelling(const char *word) { return respell(word, 0); }
 const char *british_spelling(const char *word) { return respell(word, 1); }
 
 const char *path_next(const char *path, char key[MAX_KEY_BYTES]) {
-    size_t length = strcspn(path, ".");
-    snprintf(key, MAX_KEY_BYTES, "%.*s", (int)length, path);
+    size_t length = strcspn(path, "."), kept = length < MAX_KEY_BYTES ? length : MAX_KEY_BYTES - 1;
+    memcpy(key, path, kept);
+    key[kept] = '\0';
     return path[length] ? path + length + 1 : NULL;
 }
 

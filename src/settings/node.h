@@ -6,7 +6,7 @@
 typedef enum NodeType { NODE_SCALAR, NODE_LIST, NODE_MAP } NodeType;
 
 typedef struct Node {
-    NodeType type;
+    NodeType type : 8;
     bool quoted;      /* a quoted scalar is never null */
     int count;        /* of children */
     const char *text; /* a scalar's; "" otherwise */

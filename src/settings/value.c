@@ -1,6 +1,7 @@
 #include "settings/value.h"
 
 #include "base/file.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "base/view.h"
 #include "settings/expression.h"
@@ -9,7 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool wrong_type(const Node *node, const char *what, const char *wanted, Error *error) {
     if (node->type != NODE_SCALAR)
@@ -19,7 +19,7 @@ static bool wrong_type(const Node *node, const char *what, const char *wanted, E
 
 static bool is_one_of(const char *text, const char *const *words) {
     for (; *words; words++)
-        if (!strcasecmp(text, *words)) return true;
+        if (names_match(text, *words)) return true;
     return false;
 }
 
@@ -58,7 +58,7 @@ bool value_color(const char *text, int32_t *color) {
                  {"cyan", 0x00ffff},  {"magenta", 0xff00ff}, {"orange", 0xff8c00}, {"brown", 0xa52a2a},
                  {"purple", 0xa020f0}};
     for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (!strcasecmp(text, named[i].name)) return *color = named[i].color, true;
+        if (names_match(text, named[i].name)) return *color = named[i].color, true;
     if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) return false;
     *color = (int32_t)strtol(text + 1, NULL, 16);
     return true;
@@ -97,7 +97,7 @@ static bool read_vector(const Reader *reader, const Setting *setting, const Node
 
 static bool read_choice(const Setting *setting, const Node *node, int *field, Error *error) {
     for (*field = 0; setting->choices[*field]; ++*field)
-        if (!strcasecmp(node->text, setting->choices[*field])) return true;
+        if (names_match(node->text, setting->choices[*field])) return true;
     wrong_type(node, setting->name, "one of its choices", error);
     for (int i = 0; setting->choices[i]; i++) error_append(error, "%s`%s`", i ? ", " : ": ", setting->choices[i]);
     return false;
@@ -108,7 +108,10 @@ static bool read_file_name(const Reader *reader, const Node *node, const char **
     if (!*field) return fail_no_memory(reader->error);
     /* A name typed on the command line, which has no line number, was probably completed by the shell. */
     if (!node->at.line && !file_exists(*field) && file_exists(node->text)) *field = node->text;
-    return file_exists(*field) || fail_at(reader->error, node->at, "there is no file `%s`", *field);
+    if (file_exists(*field)) return true;
+    fail_at(reader->error, node->at, "there is no file `%s`", *field);
+    if (strchr(node->text, '\\')) error_append(reader->error, "; separate folders with `/`");
+    return false;
 }
 
 static bool read_field(const Reader *reader, const Setting *setting, const Node *node, void *field) {

@@ -69,92 +69,29 @@ static bool read_pgm(const PictureFile *file, Picture *picture, Error *error) {
     return true;
 }
 
-/* ---- Text ---- */
-
-enum { SEPARATOR = -1, UNKNOWN = -2 };
-
-/* A space is a cell only in a map that has no other mark for an open one. */
-typedef enum Style { STYLE_SPACES, STYLE_DOTS, STYLE_DIGITS } Style;
-
-static int read_mark(const char **next, Style style) {
-    static const char full_block[] = "\xe2\x96\x88";
-    bool of_digits = style == STYLE_DIGITS;
-    if (!of_digits && !strncmp(*next, full_block, 3)) return *next += 3, BLACK;
-    char mark = *(*next)++;
-    if (strchr(of_digits ? "1" : "#Xx@*+-|", mark)) return BLACK;
-    if (strchr(of_digits ? "0" : style == STYLE_DOTS ? "." : " ", mark)) return WHITE;
-    return strchr(of_digits ? " \t,;" : " ", mark) ? SEPARATOR : UNKNOWN;
-}
-
-static const char *after_line_end(const char *end) { return end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0); }
-
-/* Counts a line's cells, and writes them unless `shades` is NULL. */
-static bool read_line(const char *line, Style style, Location at, uint8_t *shades, size_t *count, Error *error) {
-    *count = 0;
-    for (at.column = 1; !strchr("\r\n", *line); at.column++) {
-        int shade = read_mark(&line, style);
-        if (shade == UNKNOWN)
-            return fail_at(error, at, "a map is a PNG, a PGM, or text with %s; this character is neither",
-                           style == STYLE_DIGITS ? "`1` for a blocked cell and `0` for an open one"
-                                                 : "`#` for a blocked cell and `.` or a space for an open one");
-        if (shade == SEPARATOR) continue;
-        if (shades) shades[*count] = (uint8_t)shade;
-        ++*count;
-    }
-    return true;
-}
-
-static bool read_text(const PictureFile *file, Picture *picture, Error *error) {
-    const char *first = file->bytes, *end = first + file->size;
-    Location top = {file->path, 1};
-    for (; *first == '\r' || *first == '\n'; top.line++) first = after_line_end(first);
-    while (end > first && strchr("\r\n", end[-1])) end--;
-    Style style = is_digit(first[strspn(first, " \t\r\n")]) ? STYLE_DIGITS
-                  : strchr(first, '.')                      ? STYLE_DOTS
-                                                            : STYLE_SPACES;
-
-    size_t width = 0, height = 0, count;
-    Location at = top;
-    for (const char *line = first; line < end; line = after_line_end(line + strcspn(line, "\r\n")), at.line++) {
-        if (!read_line(line, style, at, NULL, &count, error)) return false;
-        if (!count && style != STYLE_SPACES) continue;
-        if (style != STYLE_SPACES && height && count != width)
-            return fail_at(error, at, "this row has %zu cells, but the first has %zu", count, width);
-        if (count > width) width = count;
-        height++;
-    }
-    if (!picture_allocate(file, width, height, picture, error)) return false;
-    for (int row = 0; row < picture->height; first = after_line_end(first + strcspn(first, "\r\n"))) {
-        read_line(first, style, top, picture_row_from_top(picture, row), &count, NULL);
-        row += count || style == STYLE_SPACES;
-    }
-    return true;
-}
+/* ---- Telling the formats apart ---- */
 
 static bool is_pgm(const char *bytes) { return !strncmp(bytes, "P2", 2) || !strncmp(bytes, "P5", 2); }
 
-static PictureFile file_of(const char *path, const Text *text) {
-    return (PictureFile){path, text->bytes, text->length, text->memory};
-}
-
-static bool read_any(const char *path, Location named_at, Text *text, Picture *picture, Error *error) {
-    if (!file_read_bytes(path, MAX_FILE_BYTES, named_at, text, error)) return false;
-    PictureFile file = file_of(path, text);
-    if (!strncmp(file.bytes, "\x89PNG", 4)) return picture_read_png(&file, picture, error);
-    if (is_pgm(file.bytes)) return read_pgm(&file, picture, error);
-    if (!strncmp(file.bytes, "\xff\xd8", 2) || !strncmp(file.bytes, "GIF8", 4) || !strncmp(file.bytes, "BM", 2))
-        return fail_at(error, named_at, "`%s` is a kind of picture that cannot be read: save it as PNG", path);
+static bool read_any(PictureFile *file, Location named_at, Text *text, Picture *picture, Error *error) {
+    if (!file_read_bytes(file->path, MAX_FILE_BYTES, named_at, text, error)) return false;
+    file->bytes = text->bytes, file->size = text->length;
+    if (!strncmp(file->bytes, "\x89PNG", 4)) return picture_read_png(file, picture, error);
+    if (is_pgm(file->bytes)) return read_pgm(file, picture, error);
+    if (!strncmp(file->bytes, "\xff\xd8", 2) || !strncmp(file->bytes, "GIF8", 4) || !strncmp(file->bytes, "BM", 2))
+        return fail_at(error, named_at, "`%s` is a kind of picture that cannot be read: save it as PNG", file->path);
 
     text_truncate(text, 0);
-    if (!file_read_text(path, MAX_FILE_BYTES, named_at, text, error)) return false;
-    file = file_of(path, text);
-    return is_pgm(file.bytes) ? read_pgm(&file, picture, error) : read_text(&file, picture, error);
+    if (!file_read_text(file->path, MAX_FILE_BYTES, named_at, text, error)) return false;
+    file->bytes = text->bytes, file->size = text->length;
+    return is_pgm(file->bytes) ? read_pgm(file, picture, error) : picture_read_text(file, picture, error);
 }
 
-bool picture_read(const char *path, Location named_at, const Memory *memory, Picture *picture, Error *error) {
+bool picture_read(const char *path, Location named_at, const Memory *memory, const Log *log, Picture *picture,
+                  Error *error) {
     Text text = {.memory = memory};
     *picture = (Picture){0};
-    bool done = read_any(path, named_at, &text, picture, error);
+    bool done = read_any(&(PictureFile){path, .memory = memory, .log = log}, named_at, &text, picture, error);
     text_free(&text);
     return done;
 }

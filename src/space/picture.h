@@ -14,7 +14,8 @@ typedef struct Picture {
 } Picture;
 
 /* Tells the format from the contents. What is transparent is white. `named_at` is the file's mention. */
-bool picture_read(const char *path, Location named_at, const Memory *memory, Picture *picture, Error *error);
+bool picture_read(const char *path, Location named_at, const Memory *memory, const Log *log, Picture *picture,
+                  Error *error);
 
 /* ---- For the readers of each format ---- */
 
@@ -22,6 +23,7 @@ typedef struct PictureFile {
     const char *path, *bytes; /* terminated */
     size_t size;
     const Memory *memory;
+    const Log *log;
 } PictureFile;
 
 /* Refuses a size beyond the limits, or makes a white picture of it. */
@@ -31,4 +33,5 @@ static inline uint8_t *picture_row_from_top(const Picture *picture, int row) {
     return picture->shades + (size_t)(picture->height - 1 - row) * picture->width;
 }
 
+bool picture_read_text(const PictureFile *file, Picture *picture, Error *error);
 bool picture_read_png(const PictureFile *file, Picture *picture, Error *error);

@@ -4,10 +4,13 @@
 
 enum { MAX_IMPACTS = 4, MAX_APPROACHES = 24 };
 
-/* A gap that floats can tell from touching near this solid, so that nothing ends up exactly on a thin wall. */
-static float skin_of(const Solid *solid) {
-    float extent = fabsf(solid->center[0]) + fabsf(solid->center[1]) + solid->reach[0] + solid->reach[1];
-    return 1e-6f * (solid->shape.upright ? extent : extent + fabsf(solid->center[2]) + solid->reach[2]);
+static void find_near(const Space *space, const float point[3], const float motion[3], float margin, NearSolids *near) {
+    near->is_listed = false, near->count = space->solid_count;
+    if (space->tree) space_search_tree(space, point, motion, margin, near);
+}
+
+static const Solid *near_solid(const Space *space, const NearSolids *near, int i) {
+    return &space->solids[near->is_listed ? near->listed[i] : i];
 }
 
 static bool is_out_of_reach(const Solid *solid, const Box *box, const float point[3], const float motion[3],
@@ -20,7 +23,10 @@ static bool is_out_of_reach(const Solid *solid, const Box *box, const float poin
 }
 
 float space_nearest(const Space *space, const float point[3], float within, float normal[3]) {
-    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
+    NearSolids near;
+    find_near(space, point, (float[3]){0}, within > 0 ? within : 0, &near);
+    for (int i = 0; i < near.count; i++) {
+        const Solid *solid = near_solid(space, &near, i);
         if (is_out_of_reach(solid, &space->box, point, (float[3]){0}, within > 0 ? within : 0)) continue;
         float outwards[3], distance = solid_distance(solid, &space->box, point, outwards);
         if (distance < within) within = distance, memcpy(normal, outwards, sizeof outwards);
@@ -32,7 +38,7 @@ float space_nearest(const Space *space, const float point[3], float within, floa
 /* Newton's method on the distance, which for a convex shape never overshoots. Gives `limit` for a miss. */
 static float cast_at_solid(const Solid *solid, const Box *box, const float from[3], const float motion[3], float radius,
                            float limit, float normal[3]) {
-    float skin = skin_of(solid), share = 0, point[3], outwards[3];
+    float skin = solid_skin(solid), share = 0, point[3], outwards[3];
     if (is_out_of_reach(solid, box, from, motion, radius + 2 * skin)) return limit;
     for (int approach = 0; share < limit; approach++) {
         FOR_AXES (axis, 3) point[axis] = from[axis] + share * motion[axis];
@@ -62,8 +68,10 @@ static float cast_at_walls(const Box *box, const float from[3], const float moti
 
 float space_cast(const Space *space, const float from[3], const float motion[3], float radius, float normal[3]) {
     float share = space->box.edges == EDGES_WALLS ? cast_at_walls(&space->box, from, motion, radius, normal) : 1;
-    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
-        share = cast_at_solid(solid, &space->box, from, motion, radius, share, normal);
+    NearSolids near;
+    find_near(space, from, motion, radius, &near);
+    for (int i = 0; i < near.count; i++)
+        share = cast_at_solid(near_solid(space, &near, i), &space->box, from, motion, radius, share, normal);
     FOR_TERRAINS (terrain, space->terrains) share = terrain_cast(terrain, from, motion, radius, share, normal);
     return share;
 }
@@ -80,8 +88,10 @@ static bool blocks_sight(const Solid *solid, const Box *box, const float from[3]
 
 bool space_is_clear(const Space *space, const float from[3], const float line[3]) {
     if (space->box.edges == EDGES_WALLS && cast_at_walls(&space->box, from, line, 0, (float[3]){0}) < 1) return false;
-    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++)
-        if (blocks_sight(solid, &space->box, from, line)) return false;
+    NearSolids near;
+    find_near(space, from, line, 0, &near);
+    for (int i = 0; i < near.count; i++)
+        if (blocks_sight(near_solid(space, &near, i), &space->box, from, line)) return false;
     FOR_TERRAINS (terrain, space->terrains)
         if (terrain_cast(terrain, from, line, 0, 1, (float[3]){0}) < 1) return false;
     return true;
@@ -95,12 +105,20 @@ static void turn_away(float vector[3], const float normal[3], Impact impact) {
 
 /* For what was put inside an obstacle, and against rounding that would creep into one. */
 static void push_out(const Space *space, float position[3], float radius) {
-    for (const Solid *solid = space->solids; solid < space->solids + space->solid_count; solid++) {
-        float skin = skin_of(solid), normal[3];
+    NearSolids near;
+    const Solid *untried = space->solids;
+    find_near(space, position, (float[3]){0}, radius, &near);
+    for (int i = 0; i < near.count; i++) {
+        const Solid *solid = near_solid(space, &near, i);
+        if (solid < untried) continue;
+        float skin = solid_skin(solid), normal[3];
         if (is_out_of_reach(solid, &space->box, position, (float[3]){0}, radius + skin)) continue;
         float gap = solid_distance(solid, &space->box, position, normal) - radius;
-        if (gap < skin / 2)
-            FOR_AXES (axis, 3) position[axis] += (skin - gap) * normal[axis];
+        if (!(gap < skin / 2)) continue;
+        FOR_AXES (axis, 3) position[axis] += (skin - gap) * normal[axis];
+        if (!near.is_listed) continue;
+        untried = solid + 1, i = -1; /* others are near it now */
+        find_near(space, position, (float[3]){0}, radius, &near);
     }
     FOR_TERRAINS (terrain, space->terrains) terrain_push_out(terrain, position, radius);
 }

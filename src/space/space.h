@@ -1,6 +1,7 @@
 /* What stands still in a world, and how moving things meet it. */
 #pragma once
 
+#include "base/arena.h"
 #include "space/terrain.h"
 
 /* An obstacle with what is worked out from it once. All are convex. */
@@ -11,10 +12,19 @@ typedef struct Solid {
     float top; /* the z above which lines of sight pass; infinite unless it is set */
 } Solid;
 
+/* A rectangle round one solid, or round the rectangles that follow it, up to the one numbered `after`. */
+typedef struct Bounds {
+    float center[2], reach[2];
+    int solid; /* or -1 */
+    int after;
+} Bounds;
+
 typedef struct Space {
     Box box;
     Solid *solids;
     int solid_count;
+    Bounds *tree; /* NULL if the solids are few */
+    int tree_size;
     const Terrain *terrains;
     Light *lights;
     int light_count;
@@ -25,6 +35,26 @@ Solid solid_from(const Obstacle *shape, int dimensions);
 
 /* The distance to the surface, negative inside, and the way out. */
 float solid_distance(const Solid *solid, const Box *box, const float point[3], float normal[3]);
+
+/* A gap that floats can tell from touching near this solid, so that nothing ends up exactly on a thin wall. */
+static inline float solid_skin(const Solid *solid) {
+    float extent = fabsf(solid->center[0]) + fabsf(solid->center[1]) + solid->reach[0] + solid->reach[1];
+    return 1e-6f * (solid->shape.upright ? extent : extent + fabsf(solid->center[2]) + solid->reach[2]);
+}
+
+/* Once all solids are there. It makes what follows quicker, and changes no result. False if memory ran out. */
+bool space_index_solids(Space *space, Arena *arena);
+
+enum { MAX_NEAR_SOLIDS = 256 };
+
+/* The solids with these numbers, in order; or if none are listed, all of them. */
+typedef struct NearSolids {
+    bool is_listed;
+    int count, listed[MAX_NEAR_SOLIDS];
+} NearSolids;
+
+/* Lists those that may be within `margin` of a path, unless they are too many. */
+void space_search_tree(const Space *space, const float point[3], const float motion[3], float margin, NearSolids *near);
 
 static inline bool space_has_obstacles(const Space *space) { return space->solid_count || space->terrains; }
 

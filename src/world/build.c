@@ -65,8 +65,11 @@ static bool build_stage(ThrongWorld *world, Error *error) {
     stage->space.solids = ARENA_NEW(&stage->arena, Solid, world->settings->world.obstacles.count);
     stage->space.lights = ARENA_NEW(&stage->arena, Light, world->settings->world.lights.count);
     if (!stage->groups || !stage->space.solids || !stage->space.lights) return fail_no_memory(error);
-    for (const Part *part = groups->items; part < groups->items + groups->count; part++)
-        group_init(&stage->groups[stage->group_count++], stage, part->name, part_at(part, ""));
+    for (const Part *part = groups->items; part < groups->items + groups->count; part++) {
+        Group *group = &stage->groups[stage->group_count++];
+        group_init(group, stage, part->name, part_at(part, ""));
+        if (!names_put(&stage->group_names, &stage->arena, part->name, group)) return fail_no_memory(error);
+    }
     add_components(world);
     if (!(stage->components = ARENA_NEW(&stage->arena, Component, stage->component_count))) {
         stage->component_count = 0;
@@ -120,6 +123,7 @@ static bool attach_components(ThrongWorld *world, Error *error) {
     read_group_settings(world);
     FOR_COMPONENTS (component, &world->stage)
         if (component->kind->attach && !component->kind->attach(component, error)) return false;
+    if (!space_index_solids(&world->stage.space, &world->stage.arena)) return fail_no_memory(error);
     FOR_GROUPS (group, &world->stage) {
         GroupSettings *settings = group_settings(world, group);
         const Part *part = &world->settings->groups.items[group - world->stage.groups];
@@ -138,13 +142,13 @@ static bool list_measures(ThrongWorld *world, Error *error) {
     const Node *names = world->settings->measures;
     if (!(world->measure_names = ARENA_NEW(&stage->arena, const char *, node_item_count(names))))
         return fail_no_memory(error);
+    Names listed = {0};
     FOR_ITEMS (name, names) {
         if (name->type != NODE_SCALAR)
             return fail_at(error, name->at, "`measures` is a list of names such as GROUP.count");
         if (!measure_find(stage, name->text, name->at, &(Measure){0}, error)) return false;
-        for (int i = 0; i < world->measure_count; i++)
-            if (!strcmp(world->measure_names[i], name->text))
-                return fail_at(error, name->at, "`%s` is listed twice", name->text);
+        if (names_get(&listed, name->text)) return fail_at(error, name->at, "`%s` is listed twice", name->text);
+        if (!names_put(&listed, &stage->arena, name->text, name)) return fail_no_memory(error);
         world->measure_names[world->measure_count++] = name->text;
     }
     return true;

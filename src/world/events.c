@@ -68,6 +68,12 @@ bool events_attach(ThrongWorld *world, Error *error) {
         if (!attach_event(&world->stage, &parts->items[i], error)) return false;
         if (!name_draws(&world->stage.arena, parts->items[i].config, &drawing)) return fail_no_memory(error);
     }
+    int64_t soonest = INT64_MAX;
+    for (int i = parts->count; i--;) {
+        const EventSettings *event = parts->items[i].config;
+        int64_t step = event->when ? 0 : event->step;
+        world->events[i].soonest = soonest = step < soonest ? step : soonest;
+    }
     return true;
 }
 
@@ -156,17 +162,22 @@ static int compare_lots(const void *a, const void *b) {
 /* Depends on the seed, the event and the id alone, so variants of a scenario lose the same agents. */
 static uint64_t lot_of(RandomKey key, uint32_t id) { return (uint64_t)random_block(key, 0, id, 0).word[0] << 32 | id; }
 
+/* How many sorted numbers are below `limit`, given that it is from `low` to `high`. */
+static size_t count_below(const uint64_t *sorted, size_t low, size_t high, uint64_t limit) {
+    while (low < high)
+        if (sorted[(low + high) / 2] < limit)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    return low;
+}
+
 /* The highest lot of the `wanted` lowest in the whole world, found a bit at a time. `lots` are this slab's, sorted. */
 static uint64_t last_lot_chosen(const Peers *peers, const uint64_t *lots, size_t count, size_t wanted) {
     uint64_t last = 0;
     size_t below = 0;
     for (uint64_t bit = 1ULL << 63; bit; bit >>= 1) {
-        size_t low = below, high = count;
-        while (low < high)
-            if (lots[(low + high) / 2] < (last | bit))
-                low = (low + high) / 2 + 1;
-            else
-                high = (low + high) / 2;
+        size_t low = count_below(lots, below, count, last | bit);
         if (peers_total(peers, low) < wanted) last |= bit, below = low;
     }
     return last;
@@ -190,17 +201,28 @@ static bool choose_by_lot(const Group *group, const Part *action, uint32_t fault
     return true;
 }
 
-static bool choose_by_id(const Group *group, const Node *ids, bool *chosen, Error *error) {
+/* `agents` has each agent's id above its index, in order. */
+static bool choose_among(const Group *group, const uint64_t *agents, const Node *ids, bool *chosen, Error *error) {
     FOR_ITEMS (item, ids) {
         uint32_t id;
         if (!read_id(group->stage, item, &id, error)) return false;
-        size_t i = 0;
-        while (i < group->count && group->id[i] != id) i++;
-        if (i < group->count) chosen[i] = true;
-        if (!peers_total(group->stage->peers, i < group->count))
+        size_t at = count_below(agents, 0, group->count, (uint64_t)id << 32);
+        bool found = at < group->count && agents[at] >> 32 == id;
+        if (found) chosen[(uint32_t)agents[at]] = true;
+        if (!peers_total(group->stage->peers, found))
             warn_at(&group->stage->log, item->at, "`%s` has no agent %u now", group->name, id);
     }
     return true;
+}
+
+static bool choose_by_id(const Group *group, const Node *ids, bool *chosen, Error *error) {
+    uint64_t *agents = memory_alloc(group->stage->memory, group->count, sizeof *agents);
+    if (!agents) return fail_no_memory(error);
+    for (size_t i = 0; i < group->count; i++) agents[i] = (uint64_t)group->id[i] << 32 | i;
+    qsort(agents, group->count, sizeof *agents, compare_lots);
+    bool done = choose_among(group, agents, ids, chosen, error);
+    memory_free(group->stage->memory, agents);
+    return done;
 }
 
 /* Gives agents the faults, or with none removes them. */
@@ -236,7 +258,10 @@ static bool fire(ThrongWorld *world, const EventSettings *event, Error *error) {
 }
 
 bool events_fire(ThrongWorld *world, Error *error) {
-    for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
+    int count = world->settings->events.count;
+    while (world->events_past < count && world->events[world->events_past].fired) world->events_past++;
+    for (Event *event = world->events + world->events_past;
+         event < world->events + count && event->soonest <= world->stage.step; event++) {
         if (event->fired) continue;
         const EventSettings *settings = event->part->config;
         double due = settings->step == world->stage.step;

@@ -24,9 +24,16 @@ void inspect_set_peers(ThrongScenario *scenario, const Peers *peers);
 
 bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error);
 
+/* Whether the text starts as a path does, with one of a scenario's keys, in any letter case. */
+bool inspect_is_path(const char *text);
+
+/* Gives a path that starts with a capital the letter case of the scenario's keys and names. */
+void inspect_respell_path(const ThrongScenario *scenario, char *path);
+
 /* A file that a scenario reads, and the name that its copy has beside the resolved scenario. */
 typedef struct InputFile {
     const char *path, *copy_name;
+    const char *text; /* of one that only the copies need, which has no path */
 } InputFile;
 
 typedef struct ResolvedScenario {

@@ -10,7 +10,8 @@ struct TargetPath {
     size_t point_count; /* 0 without `at`; 1 if one point serves for every k */
     Vector *waypoints;
     int leg_count;
-    double length;
+    double *starts; /* how far along each leg starts, and then the whole length */
+
     Group *followed;
 };
 
@@ -22,6 +23,14 @@ bool targets_attach(ThrongWorld *world, Error *error) {
     stage->targets = ARENA_NEW(&stage->arena, Target, parts->count);
     world->target_paths = ARENA_NEW(&stage->arena, TargetPath, parts->count);
     if (!stage->targets || !world->target_paths) return fail_no_memory(error);
+    double points = 0;
+    for (const Part *part = parts->items; part < parts->items + parts->count; part++) {
+        const TargetSettings *settings = part->config;
+        points += settings->count != UNSET ? (double)settings->count : 0;
+        if (!check_fits_in_memory(points * 6 * sizeof(double), points, "points of targets", part_at(part, "count"),
+                                  error))
+            return false;
+    }
     for (const Part *part = parts->items; part < parts->items + parts->count; part++) {
         const TargetSettings *settings = part->config;
         if (stage_group(stage, part->name))
@@ -33,7 +42,9 @@ bool targets_attach(ThrongWorld *world, Error *error) {
         *target = (Target){part->name, settings->look, count};
         target->position = arena_alloc(&stage->arena, count, sizeof *target->position);
         target->velocity = arena_alloc(&stage->arena, count, sizeof *target->velocity);
-        if (!target->position || !target->velocity) return fail_no_memory(error);
+        if (!target->position || !target->velocity ||
+            !names_put(&stage->target_names, &stage->arena, part->name, target))
+            return fail_no_memory(error);
     }
     return true;
 }
@@ -74,14 +85,14 @@ static bool read_waypoints(Stage *stage, const TargetSettings *settings, TargetP
     if (list->type != NODE_LIST || !list->count)
         return fail_at(error, list->at, "`waypoints` must be a list of points");
     Vector *next = path->waypoints = ARENA_NEW(&stage->plan, Vector, list->count + 1);
-    if (!next) return fail_no_memory(error);
+    if (!next || !(path->starts = ARENA_NEW(&stage->plan, double, list->count + 1))) return fail_no_memory(error);
     FOR_CHILDREN (point, list)
         if (!value_vector(stage->memory, point, "waypoints", next, error) ||
             !stage_check_vector(stage, *next++, point->at, error))
             return false;
     *next = path->waypoints[0];
     path->leg_count = list->count - !settings->loop;
-    for (int leg = 0; leg < path->leg_count; leg++) path->length += leg_length(path, leg);
+    for (int leg = 0; leg < path->leg_count; leg++) path->starts[leg + 1] = path->starts[leg] + leg_length(path, leg);
     return true;
 }
 
@@ -102,10 +113,17 @@ bool targets_configure(ThrongWorld *world, Error *error) {
 }
 
 static void add_waypoint(const TargetPath *path, const TargetSettings *settings, double time, double place[3]) {
-    double along = fmax(time, 0) * settings->speed;
-    if (settings->loop && path->length > 0) along = fmod(along, path->length);
+    double along = fmax(time, 0) * settings->speed, length = path->starts[path->leg_count];
+    if (settings->loop && length > 0) along = fmod(along, length);
     int leg = 0;
-    for (; leg < path->leg_count && along >= leg_length(path, leg); leg++) along -= leg_length(path, leg);
+    for (int last = path->leg_count; leg < last;) {
+        int middle = (leg + last + 1) / 2;
+        if (path->starts[middle] <= along)
+            leg = middle;
+        else
+            last = middle - 1;
+    }
+    along -= path->starts[leg];
     const double *from = path->waypoints[leg].v;
     FOR_AXES (axis, 3) {
         place[axis] += from[axis];

@@ -22,6 +22,7 @@ typedef struct Change {
 typedef struct Event {
     const Part *part;
     const Expression *when;
+    int64_t soonest; /* neither this event nor any after it can fire before this step */
     bool fired;
 } Event;
 
@@ -37,6 +38,7 @@ struct ThrongWorld {
 
     TargetPath *target_paths;
     Event *events;
+    int events_past; /* the first so many have fired */
     Change *changes;
     const Expression *stop_when;
     const char **measure_names;

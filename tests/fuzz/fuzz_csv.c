@@ -16,7 +16,7 @@ void fuzz(const char *bytes, size_t size) {
     Arena arena = {0};
     Error error = {0};
     Plan plan;
-    if (explained(plan_read(&plan, path, (Words){0}, 1, &arena, &error), &error))
+    if (explained(plan_read(&plan, scenarios[0], path, (Words){0}, 1, &arena, &error), &error))
         for (int i = 0; i < plan.axis_count; i++)
             if (!axis_value(&plan.axes[i], plan.points - 1, &(NumberText){0})[0]) broken("a point has values", bytes);
     arena_free(&arena);

@@ -26,7 +26,8 @@ void fuzz(const char *bytes, size_t size) {
     Picture picture;
     text_add_bytes(&file, bytes, size);
     if (!strncmp(bytes, "\x89PNG", 4)) mend_checksums((uint8_t *)file.bytes, size);
-    bool read = picture_read(write_file("input.map", file.bytes, size), (Location){0}, &fuzz_memory, &picture, &error);
+    bool read =
+        picture_read(write_file("input.map", file.bytes, size), (Location){0}, &fuzz_memory, NULL, &picture, &error);
     memory_free(&fuzz_memory, picture.shades);
     text_free(&file);
     if (explained(read, &error) && picture.width * picture.height < 1000) exercise_scenario("input.yaml");

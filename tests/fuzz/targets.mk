@@ -32,3 +32,13 @@ $(READERS:%=fuzz-%): fuzz-%: fuzzers
 	@mkdir -p $(BUILD)/fuzz/$*/corpus $(BUILD)/fuzz/$*/.git && cp tests/fuzz/files/* $(BUILD)/fuzz/$*
 	cd $(BUILD)/fuzz/$* && ../fuzz_$* $(FUZZ) -max_len=4096 -timeout=30 -verbosity=0 -print_final_stats=1 \
 		-close_fd_mask=3 corpus $(abspath $(wildcard tests/fuzz/seeds/$*) $(SEEDS_$*))
+
+# Clang's OpenMP library tells ThreadSanitizer of its barriers, through Archer. GCC's does not.
+.PHONY: test-races
+test-races:
+	@tools/install-packages test
+	@$(call instrument,$(BUILD)/races,-fsanitize=thread)
+	@cmake --build $(BUILD)/races -j $(JOBS) --target throng
+	THRONG=$(BUILD)/races/throng/throng PYTHONPATH=tests THRONG_SIMD=$(if $(filter x86_64,$(shell uname -m)),sse2) \
+		OMP_WAIT_POLICY=passive OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
+		TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' $(PYTHON) -B tests/fuzz/races.py

@@ -10,7 +10,7 @@ static const bool DARK[2][3] = {{1, 0, 0}, {1, 1, 1}};
 static void assert_is_the_letter(const char *path) {
     Picture picture;
     Error error;
-    require(picture_read(path, (Location){0}, NULL, &picture, &error), "%s", error.message);
+    require(picture_read(path, (Location){0}, NULL, NULL, &picture, &error), "%s", error.message);
     assert_true(picture.width == 3 && picture.height == 2);
     for (int i = 0; i < 6; i++)
         require((picture.shades[i] < 128) == DARK[1 - i / 3][i % 3], "%s: pixel %d is %d", path, i, picture.shades[i]);
@@ -27,6 +27,12 @@ static void text_and_pgm_read_as_people_save_them(void **state) {
                            "#..  \n \n# # # \n",
                            "1,0,0\n,,\n1,1,1",
                            "100\n111",
+                           "1.0,0.0,0\n1.000e+00,1,1",
+                           "1,0;0,00;0\n1;1;1",
+                           "\"1\",\"0\",\"0\"\n1,1,1",
+                           "1,,\n1,1,1",
+                           "1\n1\t1\t1",
+                           ",1,0,0,\n,1,1,1,",
                            "1 0 0\n1 1 1\n",
                            "1, 0, 0\n1;1;\t1\n",
                            "P2\n# by hand\n3 2 # wide\n15\n0 15 9\n2 0 7",
@@ -84,7 +90,7 @@ static void every_kind_of_png_reads_as_grey(void **state) {
 static void assert_refused(const char *path, const char *message) {
     Picture picture;
     Error error;
-    assert_false(picture_read(path, (Location){0}, NULL, &picture, &error));
+    assert_false(picture_read(path, (Location){0}, NULL, NULL, &picture, &error));
     assert_int_equal(error.status, THRONG_BAD_INPUT);
     assert_contains(error.message, message);
     free(picture.shades);
@@ -95,7 +101,8 @@ static void faults_are_named(void **state) {
     const char *cases[][2] = {{"\n\n", "map: the picture is empty"},
                               {"\n###\n#?#", "map:3:2: a map is a PNG, a PGM, or text with `#`"},
                               {"#\t#", "map:1:2:"},
-                              {"1 0\n0.5 1", "map:2:2: a map is a PNG, a PGM, or text with `1`"},
+                              {"1 0\n0.5 1", "map:2:1: a map is a PNG, a PGM, or text with `1`"},
+                              {"1,,0\n0,,1", "map:1:3: this cell is empty"},
                               {"1 0\n1", "map:2: this row has 1 cells, but the first has 2"},
                               {"P2\n99999 1 1", "map:2: the width must be a whole number from 1 to 16384"},
                               {"P5 16000 16000 255\nab", "too short for 16000 by 16000"},
@@ -123,7 +130,7 @@ static void any_allocation_may_fail(void **state) {
         countdown = failing;
         Picture picture;
         Error error;
-        if (!picture_read(path, (Location){0}, &(Memory){fail_at_zero, &countdown}, &picture, &error))
+        if (!picture_read(path, (Location){0}, &(Memory){fail_at_zero, &countdown}, NULL, &picture, &error))
             assert_true(error.status == THRONG_NO_MEMORY && countdown <= 0);
         free(picture.shades);
     }

@@ -1,13 +1,13 @@
 /* The arena: its size, boxes, cylinders, lights and floor. */
 #include "base/file.h"
 #include "base/maths.h"
+#include "base/names.h"
 #include "scenario/argos/experiment.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_COPIES = 10000 };
 
@@ -34,7 +34,7 @@ static int64_t count_copies(Experiment *experiment, const Placement *placement) 
 /* Raises `base` to the obstacle's middle. */
 static void write_shape(Experiment *experiment, Node *obstacle, const Element *entity, Triple *base) {
     const Attribute *movable = xml_attribute(entity, "movable");
-    if (movable && !strcasecmp(movable->value, "true"))
+    if (movable && names_match(movable->value, "true"))
         remark(experiment, movable->at, "movable boxes and cylinders stay where they are");
     Number height;
     if (is_a(entity, "box")) {

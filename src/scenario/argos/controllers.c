@@ -1,10 +1,10 @@
 /* What a robot's `<controller>` gives its group: wheels, radio, sensors and the script. */
 #include "base/maths.h"
+#include "base/names.h"
 #include "base/suggest.h"
 #include "scenario/argos/experiment.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef struct Controller {
     const Element *element;
@@ -99,7 +99,7 @@ static void write_radio(Experiment *experiment, Node *radio, const Element *sens
         if (!strcmp(xml_text(other, "id"), xml_text(sensor, "medium"))) medium = other;
     const Attribute *occlusion = xml_attribute(medium, "check_occlusions");
     if (!occlusion) return;
-    if (strcasecmp(occlusion->value, "true") != 0 && strcasecmp(occlusion->value, "false") != 0)
+    if (!names_match(occlusion->value, "true") && !names_match(occlusion->value, "false"))
         REFUSE(experiment, occlusion->at, "`check_occlusions` must be `true` or `false`, not `%.100s`",
                occlusion->value);
     write_text(experiment, radio, "occlusion", occlusion->value, occlusion->at);

@@ -3,6 +3,7 @@
  * The first failure sticks: after it, reading gives defaults and writing does nothing, so it is checked once. */
 #pragma once
 
+#include "base/names.h"
 #include "scenario/argos/xml.h"
 #include "scenario/scenario.h"
 
@@ -23,6 +24,7 @@ typedef struct Experiment {
     int dimensions;
     int64_t seed;
     Node *world, *groups;
+    Names entries; /* as "SECTION.NAME" */
 
     int64_t robot_count;
     IdRun *ids;

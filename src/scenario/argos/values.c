@@ -131,11 +131,15 @@ Node *write_section(Experiment *experiment, Node *parent, const char *key, Locat
     return section ? section : write_node(experiment, parent, key, NODE_MAP, at);
 }
 
-static bool is_taken(const Node *parent, const char *name) {
+/* False if the name is taken. */
+static bool take_name(Experiment *experiment, const Node *parent, const char *name) {
     static const char *const reserved[] = {POINTER_NAME, "medium", "formation"};
     for (size_t i = 0; i < COUNT_OF(reserved); i++)
-        if (!strcmp(name, reserved[i])) return true;
-    return node_child(parent, name);
+        if (!strcmp(name, reserved[i])) return false;
+    const char *path = allocated(experiment, arena_printf(&experiment->scratch, "%s.%s", parent->key, name));
+    if (path && names_get(&experiment->entries, path)) return false;
+    if (path && !names_put(&experiment->entries, &experiment->scratch, path, parent)) allocated(experiment, NULL);
+    return true;
 }
 
 Node *write_entry(Experiment *experiment, Node *parent, const char *name, Location at) {
@@ -145,7 +149,7 @@ Node *write_entry(Experiment *experiment, Node *parent, const char *name, Locati
     size_t length = 0;
     for (; key[length]; length++)
         if ((unsigned char)key[length] >= 0x80 || !isalnum((unsigned char)key[length])) key[length] = '_';
-    for (int number = parent->count + 1; is_taken(parent, key); number++)
+    for (int number = parent->count + 1; !take_name(experiment, parent, key); number++)
         snprintf(key + length, sizeof key - length, "_%d", number);
     return write_node(experiment, parent, allocated(experiment, arena_copy(&experiment->scenario->arena, key)),
                       NODE_MAP, at);

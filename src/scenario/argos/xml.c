@@ -5,7 +5,7 @@
 #include <expat.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 64 };
+enum { MAX_DEPTH = 64, MAX_ITEMS = 2000000 };
 
 #define BLANKS " \t\r\n"
 
@@ -77,7 +77,7 @@ typedef struct Builder {
     const char *text;
     Cursor cursor;
     Element *root, *open;
-    int depth;
+    int depth, items; /* elements and attributes */
     Error *error;
     bool failed;
 } Builder;
@@ -99,6 +99,9 @@ static bool add_attributes(Builder *builder, Element *element, const char **pair
 static bool add_element(Builder *builder, const char *name, const char **pairs) {
     Location at = advance(&builder->cursor, builder->text + XML_GetCurrentByteIndex(builder->parser));
     if (++builder->depth > MAX_DEPTH) return fail_at(builder->error, at, "elements are nested over %d deep", MAX_DEPTH);
+    builder->items += 1 + XML_GetSpecifiedAttributeCount(builder->parser) / 2;
+    if (builder->items > MAX_ITEMS)
+        return fail_at(builder->error, at, "more than %d elements and attributes; use a `<distribute>`", MAX_ITEMS);
     Element *element = ARENA_NEW(builder->arena, Element, 1), *parent = builder->open;
     if (!element) return fail_no_memory(builder->error);
     *element = (Element){arena_copy(builder->arena, name), at, .parent = parent};
@@ -138,7 +141,9 @@ static bool parse(Builder *builder, size_t length, const Log *log) {
         return fail_at(builder->error, at, "`<%s>` of line %d is not closed", open->name, open->at.line);
     if (code == XML_ERROR_NO_ELEMENTS)
         return fail_at(builder->error, (Location){at.file}, "there is no XML in this file");
-    return fail_at(builder->error, at, "bad XML: %s", XML_ErrorString(code));
+    bool is_foreign = offset >= 0 && (builder->text[offset] & 0x80);
+    return fail_at(builder->error, at, "bad XML: %s%s", XML_ErrorString(code),
+                   is_foreign ? "; use plain quotes and spaces, and save the file as UTF-8" : "");
 }
 
 Element *xml_read(Arena *arena, const char *text, const char *file, const Log *log, Error *error) {
