@@ -25,10 +25,7 @@ void group_init(Group *group, Stage *stage, const char *name, Location at) {
 }
 
 void group_free(Group *group) {
-    for (Column *column = group->columns; column < group->columns + group->column_count; column++) {
-        memory_free(group->stage->memory, column->now);
-        memory_free(group->stage->memory, column->spare);
-    }
+    if (group->block) memory_free(group->stage->memory, group->block);
     cell_index_free(&group->index);
 }
 
@@ -45,25 +42,31 @@ float group_heading(const Group *group, size_t agent) {
     return maths_atan2f(group->velocity[1][agent], group->velocity[0][agent]);
 }
 
-static bool grow_buffer(const Group *group, void **buffer, size_t kept, size_t capacity) {
-    void *grown = memory_alloc(group->stage->memory, capacity + MAX_LANES, sizeof(uint32_t));
-    if (!grown) return false;
-    if (kept) memcpy(grown, *buffer, kept * sizeof(uint32_t));
-    memory_free(group->stage->memory, *buffer);
-    *buffer = grown;
-    return true;
+/* Columns share one block, which huge pages can then cover. They start on different lines within a page, or an agent's
+ * values would all compete for one set of the cache. */
+static size_t column_stride(size_t capacity) {
+    enum { LINE = 16, PAGE = 1024, STAGGER = 5 * LINE };
+    size_t unit = capacity < PAGE ? LINE : PAGE;
+    return (capacity + MAX_LANES + unit - 1) / unit * unit + (capacity < PAGE ? 0 : STAGGER);
 }
 
 bool group_reserve(Group *group, size_t needed) {
+    enum { LINE_BYTES = 64 };
     if (needed <= group->capacity && group->capacity) return true;
-    size_t capacity = needed + group->capacity / 2 + 1;
-    bool grown = true;
-    for (Column *column = group->columns; grown && column < group->columns + group->column_count; column++)
-        grown =
-            grow_buffer(group, &column->now, group->count, capacity) && grow_buffer(group, &column->spare, 0, capacity);
-    if (grown) group->capacity = capacity;
+    size_t capacity = needed + group->capacity / 2 + 1, stride = column_stride(capacity);
+    char *block = memory_alloc(group->stage->memory, 2 * stride * group->column_count + LINE_BYTES, sizeof(uint32_t));
+    if (!block) return false;
+    uint32_t *words = (uint32_t *)(block + -(uintptr_t)block % LINE_BYTES);
+    for (int c = 0; c < group->column_count; c++) {
+        Column *column = &group->columns[c];
+        if (group->count) memcpy(words + c * stride, column->now, group->count * sizeof(uint32_t));
+        column->now = words + c * stride, column->spare = words + (group->column_count + c) * stride;
+    }
+    memory_free(group->stage->memory, group->block);
+    group->block = block, group->capacity = capacity;
+    group->sorted = false; /* the index reads the old columns */
     name_columns(group);
-    return grown;
+    return true;
 }
 
 bool group_add_agents(Group *group, size_t count, Error *error) {

@@ -59,6 +59,7 @@ typedef struct Group {
     size_t count, capacity;
     Column columns[MAX_COLUMNS];
     int column_count;
+    void *block; /* holds all the columns */
     /* Columns that the engine knows of, or 0 where the group has none. */
     int heading_column;   /* float, radians; without it agents face the way that they move */
     int led_column;       /* uint32_t, 0xRRGGBB */

@@ -24,19 +24,23 @@ typedef struct Pair {
     Wide squared; /* NaN in the lane that is the candidate itself */
 } Pair;
 
-/* All ones in the lane whose agent is the candidate. A load from a sliding window leaves the vector units free. */
-WIDE_INLINE Mask self_mask(uint32_t candidate, uint32_t self) {
-    static const int32_t window[2 * MAX_LANES] = {[MAX_LANES] = -1};
-    uint32_t lane = candidate - self;
-    return wide_load_int(window + MAX_LANES - (lane < MAX_LANES ? lane : MAX_LANES));
+enum { SELF_REACH = 96 };
+
+/* A NaN, and the greatest integer, in one lane, which is within SELF_REACH of the first and need not exist.
+ * A load from a sliding window leaves the vector units free. */
+WIDE_INLINE WideInt self_mark(ptrdiff_t lane) {
+    static const int32_t window[2 * SELF_REACH + MAX_LANES] = {[SELF_REACH] = INT32_MAX};
+    return wide_load_int(window + SELF_REACH - lane);
 }
 
-WIDE_INLINE Pair pair_with(const Block *block, uint32_t candidate, bool wraps, bool may_be_self, int dimensions) {
+WIDE_INLINE Pair pair_with(const Block *block, size_t candidate, bool wraps, bool may_be_self, int dimensions) {
     WideVector offset =
         vector_subtract(vector_spread(block->watched->position, candidate, dimensions), block->position);
     if (wraps) offset = vector_shortest(block->box, offset, dimensions);
     Wide squared = vector_dot(offset, offset, dimensions);
-    return (Pair){offset, may_be_self ? (Wide)((WideInt)squared | self_mask(candidate, block->self)) : squared};
+    uint32_t lane = (uint32_t)candidate - block->self;
+    if (may_be_self) squared = (Wide)((WideInt)squared | self_mark(lane < MAX_LANES ? lane : MAX_LANES));
+    return (Pair){offset, squared};
 }
 
 /* The squared radius, and in unused lanes a value that nothing is within. */

@@ -61,7 +61,12 @@ WIDE_INLINE WideInt wide_load_int(const void *from) {
     return value;
 }
 
-WIDE_INLINE void wide_store(float *to, Wide value) { memcpy(to, &value, sizeof value); }
+/* Unlike a memcpy, this can change only floats, so loops need not read their pointers and settings again. */
+WIDE_INLINE void wide_store(float *to, Wide value) {
+    typedef float Unaligned __attribute__((vector_size(4 * LANES), aligned(4)));
+    *(Unaligned *)to = value;
+}
+
 WIDE_INLINE void wide_store_int(void *to, WideInt value) { memcpy(to, &value, sizeof value); }
 
 /* 0, 1, 2... */
@@ -124,6 +129,37 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b) {
     return _mm_max_ps(a, b);
 #else
     return wide_pick(a > b, a, b);
+#endif
+}
+
+WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) {
+#if defined WIDE_IS_avx512
+    return (WideInt)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif defined WIDE_IS_avx2
+    return (WideInt)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#elif defined WIDE_IS_neon
+    return vminq_s32(a, b);
+#else
+    return wide_pick_int(a < b, a, b);
+#endif
+}
+
+/* Whether wide_permute is quicker than its loop. */
+#define WIDE_PERMUTES (LANES >= 8)
+
+/* Chooses each lane from two blocks of words, by the low bits of its index. */
+WIDE_INLINE WideInt wide_permute(const uint32_t *words, WideInt index) {
+#if defined WIDE_IS_avx512
+    return (WideInt)_mm512_permutex2var_epi32((__m512i)wide_load_int(words), (__m512i)index,
+                                              (__m512i)wide_load_int(words + LANES));
+#elif defined WIDE_IS_avx2
+    Wide low = _mm256_permutevar8x32_ps((Wide)wide_load_int(words), (__m256i)index);
+    Wide high = _mm256_permutevar8x32_ps((Wide)wide_load_int(words + LANES), (__m256i)index);
+    return (WideInt)_mm256_blendv_ps(low, high, (Wide)_mm256_slli_epi32((__m256i)index, 28));
+#else
+    WideInt chosen;
+    FOR_LANES (lane) chosen[lane] = wide_load_int(words + (index[lane] & (2 * LANES - 1)))[0];
+    return chosen;
 #endif
 }
 

@@ -1,4 +1,5 @@
-/* Keeps points sorted by cell (z, then y, then x) and then by id, and finds the runs of them that lie near a region.
+/* Keeps points sorted by row of cells (z, then y), then by x and then by id, and finds the runs of them that lie near a
+ * region.
  *
  * The order depends only on the box and the cell size. A table of buckets speeds up sorting and searching without
  * changing it: the table covers a window, chosen at each sort to fit the points, and whatever is outside the window
@@ -25,7 +26,7 @@ typedef struct CellIndex {
     int threads;
     float cell; /* the cells' height; they are narrower along x */
     CellAxis axes[3];
-    bool coarse; /* buckets within the window hold several cells */
+    bool coarse; /* buckets within the window are much wider than a cell is high */
 
     size_t count;
     const float *position[3]; /* the sorted points */
@@ -33,8 +34,9 @@ typedef struct CellIndex {
     uint32_t bucket_count;
 
     size_t capacity;
-    uint32_t *bucket_of, *order;
-    uint64_t *entries; /* keys, for the few buckets that need a full sort */
+    /* The sort's. */
+    uint64_t *scratch;
+    uint32_t *key_of, *strays;
     struct SortPart *parts;
 } CellIndex;
 
@@ -62,9 +64,15 @@ typedef struct Span {
 
 typedef struct Spans {
     int count;
-    bool wraps; /* offsets must be taken the short way round */
+    bool wraps;    /* offsets must be taken the short way round */
+    bool are_rows; /* each lies in one row of cells, and so is in order of x */
     Span items[MAX_SPANS];
+    bool crosses[MAX_SPANS]; /* where both of those hold, which of them may be reached across an edge */
 } Spans;
+
+static inline bool span_is_plain_row(const Spans *spans, int span) {
+    return spans->are_rows && !(spans->wraps && spans->crosses[span]);
+}
 
 #define FOR_SPANS(point, spans)                                                                                        \
     for (const Span *span_ = (spans)->items; span_ < (spans)->items + (spans)->count; span_++)                         \

@@ -7,6 +7,7 @@ enum { FEW_POINTS = 8, FEW_ROWS = 8 };
 typedef struct Reach {
     int count;
     int32_t first[2], last[2];
+    int home; /* the run that crosses no edge, or -1 */
 } Reach;
 
 static inline Reach reach_along(const CellIndex *index, int a, float low, float high, float radius, bool *wraps) {
@@ -19,11 +20,13 @@ static inline Reach reach_along(const CellIndex *index, int a, float low, float 
     *wraps = true;
     radius += 1e-6f * (box->size[a] + fabsf(box->center[a]));
     low -= radius, high += radius;
-    Reach whole = {1, {(int32_t)axis->lowest}, {(int32_t)axis->highest}};
+    Reach whole = {1, {(int32_t)axis->lowest}, {(int32_t)axis->highest}, -1};
     if (!(high - low < box->size[a])) return whole;
     int32_t lower_last = cell_along(axis, low <= box->low[a] ? high : high - box->size[a]);
     int32_t upper_first = cell_along(axis, low <= box->low[a] ? low + box->size[a] : low);
-    return upper_first <= lower_last ? whole : (Reach){2, {whole.first[0], upper_first}, {lower_last, whole.last[0]}};
+    return upper_first <= lower_last
+               ? whole
+               : (Reach){2, {whole.first[0], upper_first}, {lower_last, whole.last[0]}, low > box->low[a]};
 }
 
 /* The first point of the span whose key is at least `key`. */
@@ -44,7 +47,8 @@ static Span bucket_points(const CellIndex *index, const int32_t cell[3]) {
 }
 
 static bool is_in_window(const CellIndex *index, int a, int32_t first, int32_t last) {
-    return first >= index->axes[a].first && last - index->axes[a].first < index->axes[a].buckets;
+    return first >= index->axes[a].first &&
+           (last - index->axes[a].first) >> index->axes[a].shift < index->axes[a].buckets;
 }
 
 /* Joins runs that touch. When there is no room for another, the last grows: extra points do no harm. */
@@ -93,7 +97,22 @@ static void search_anywhere(const CellIndex *index, const Reach reach[3], Spans 
     }
 }
 
-/* Where each bucket is one cell, the table alone has the answer. */
+/* A row of the table. Its two runs, if it has two, may share a bucket. */
+static inline void add_table_row(const CellAxis *axis, const uint32_t *row, const Reach *across, bool crosses,
+                                 Spans *spans) {
+    for (int run = 0; run < across->count; run++) {
+        Span span = {row[(across->first[run] - axis->first) >> axis->shift],
+                     row[((across->last[run] - axis->first) >> axis->shift) + 1]};
+        if (spans->count && span.begin < spans->items[spans->count - 1].end) {
+            spans->items[spans->count - 1].end = span.end, spans->crosses[spans->count - 1] = true;
+        } else {
+            spans->items[spans->count] = span, spans->crosses[spans->count] = crosses || run != across->home;
+            spans->count += span.begin != span.end;
+        }
+    }
+}
+
+/* Where buckets are narrow, the table alone has the answer. */
 static inline void search_table(const CellIndex *index, const Reach reach[3], int dimensions, Spans *spans) {
     const CellAxis *axes = index->axes;
     for (int layers = 0; layers < reach[2].count; layers++)
@@ -102,10 +121,14 @@ static inline void search_table(const CellIndex *index, const Reach reach[3], in
                 for (int32_t y = reach[1].first[rows]; y <= reach[1].last[rows]; y++) {
                     const uint32_t *row = index->starts + (ptrdiff_t)(y - axes[1].first + 1) * axes[1].stride + 1;
                     if (dimensions == 3) row += (ptrdiff_t)(z - axes[2].first + 1) * axes[2].stride;
-                    for (int run = 0; run < reach[0].count; run++)
-                        add_span(spans, (Span){row[reach[0].first[run] - axes[0].first],
-                                               row[reach[0].last[run] - axes[0].first + 1]});
+                    add_table_row(&axes[0], row, &reach[0], layers != reach[2].home || rows != reach[1].home, spans);
                 }
+}
+
+static int64_t cells_within(const Reach *reach) {
+    int64_t count = 0;
+    for (int run = 0; run < reach->count; run++) count += (int64_t)reach->last[run] - reach->first[run] + 1;
+    return count;
 }
 
 static inline __attribute__((always_inline)) void find(const CellIndex *index, const float low[3], const float high[3],
@@ -118,7 +141,8 @@ static inline __attribute__((always_inline)) void find(const CellIndex *index, c
     }
     spans->count = 0;
     spans->wraps = wraps;
-    if (in_table)
+    spans->are_rows = in_table && 2 * cells_within(&reach[1]) * cells_within(&reach[2]) <= MAX_SPANS;
+    if (spans->are_rows)
         search_table(index, reach, dimensions, spans);
     else
         search_anywhere(index, reach, spans);

@@ -1,244 +1,186 @@
-/* A counting sort by bucket, finished within buckets. Points move little between sorts, so each thread takes a run
- * of the points and the run of buckets that they were in; the few strays are handed across. */
+/* A counting sort by bucket, finished within buckets. Points move little between sorts, so it goes by parts: a run of
+ * the points and the run of buckets that they were in, small enough to stay in the cache. Strays are handed across. */
+#include "space/cell_sort.h"
+
 #include "base/parallel.h"
-#include "space/cells.h"
 
 #include <string.h>
 
-enum { POINTS_PER_PART = 8192, SAMPLES_PER_PART = 32, SHORT_BUCKET = 128 };
+enum { POINTS_PER_PART = 8192, MOST_PARTS = 256, MOST_PLACE_BITS = 20 };
 
-/* The points that are finished and copied at a time, so that their order stays in the cache. */
-enum { STRETCH = 512 };
-
-typedef struct Sort {
-    CellIndex *index;
-    const Columns *columns;
-    const uint32_t *id;
-    const float *position[3];
-    int part_count;
-} Sort;
-
-/* Several for each thread, so that one that is held up can be helped. */
-static int most_parts(const CellIndex *index) { return index->threads > 1 ? 3 * index->threads : 1; }
+static int parts_for(size_t count) {
+    return count / POINTS_PER_PART < MOST_PARTS ? (int)(count / POINTS_PER_PART) + 1 : MOST_PARTS;
+}
 
 static bool reserve(CellIndex *index, size_t count) {
-    const Memory *memory = index->memory;
-    if (!index->parts && !(index->parts = memory_alloc(memory, most_parts(index), sizeof(SortPart)))) return false;
-    if (count > index->capacity || !index->entries) {
-        size_t capacity = count + count / 8 + MAX_LANES;
-        memory_free(memory, index->entries);
-        index->capacity = 0;
-        /* One block for the entries, the buckets, the order, the strays and the table. Much of it is never touched. */
-        if (!(index->entries =
-                  memory_resize(memory, NULL, (5 + BUCKETS_PER_POINT) * capacity + SPARE_BUCKETS, sizeof(uint32_t))))
-            return false;
-        index->bucket_of = (uint32_t *)(index->entries + capacity);
-        index->order = index->bucket_of + capacity;
-        index->starts = index->order + 2 * capacity;
-        index->capacity = capacity - MAX_LANES;
-    }
+    if (count <= index->capacity && index->parts) return true;
+    size_t capacity = count + count / 8 + MAX_LANES, parts = (size_t)parts_for(capacity);
+    size_t words = (4 + BUCKETS_PER_POINT) * capacity + SPARE_BUCKETS + parts * (parts + 1);
+    cell_index_free(index);
+    index->capacity = 0;
+    /* One block, much of which is never touched. */
+    if (!(index->parts = memory_resize(index->memory, NULL, parts * sizeof(SortPart) + words * sizeof(uint32_t), 1)))
+        return false;
+    index->scratch = (uint64_t *)(index->parts + parts);
+    index->strays = (uint32_t *)(index->scratch + capacity);
+    index->key_of = index->strays + capacity;
+    index->starts = index->key_of + capacity + parts * (parts + 1);
+    for (size_t p = 0; p < parts; p++) index->parts[p].handed = index->key_of + capacity + p * (parts + 1);
+    index->capacity = capacity - MAX_LANES;
     return true;
 }
 
-void cell_index_free(CellIndex *index) {
-    memory_free(index->memory, index->entries);
+void cell_index_free(CellIndex *index) { memory_free(index->memory, index->parts); }
 
-    memory_free(index->memory, index->parts);
-}
-
-/* The buckets of evenly spaced points, in order. Their quantiles balance the parts however the points are ordered. */
-static const uint64_t *sample_buckets(const Sort *sort) {
-    uint64_t *sample = sort->index->entries;
-    size_t count = sort->part_count > 1 ? (size_t)sort->part_count * SAMPLES_PER_PART : 0;
-    for (size_t i = 0, j; i < count; i++) {
+/* The median of three, as any one of them may have come from afar. */
+static uint32_t bucket_around(const Sort *sort, uint32_t point) {
+    uint32_t buckets[3];
+    for (uint32_t i = 0; i < 3; i++) {
         int32_t cell[3];
-        cell_of_point(sort->index, sort->position, sort->index->count * i / count, cell);
-        uint32_t bucket = bucket_of_cell(sort->index, cell);
-        for (j = i; j > 0 && sample[j - 1] > bucket; j--) sample[j] = sample[j - 1];
-        sample[j] = bucket;
+        cell_of_point(sort->index, sort->position, point - 1 + i, cell);
+        buckets[i] = bucket_of_cell(sort->index, cell);
     }
-    return sample;
+    uint32_t low = buckets[buckets[1] < buckets[0]], high = buckets[buckets[1] >= buckets[0]];
+    return buckets[2] < low ? low : buckets[2] > high ? high : buckets[2];
 }
 
 static void divide_into_parts(const Sort *sort) {
-    CellIndex *index = sort->index;
-    const uint64_t *sample = sample_buckets(sort);
-    uint32_t *strays = index->order + index->capacity + MAX_LANES;
-    uint32_t end = (uint32_t)index->count, last = index->bucket_count;
-    for (int p = sort->part_count - 1; p >= 0; p--) {
-        uint32_t begin = (uint32_t)(index->count * p / sort->part_count) / MAX_LANES * MAX_LANES;
-        uint32_t first = p ? (uint32_t)sample[p * SAMPLES_PER_PART] : 0;
-        index->parts[p] = (SortPart){begin, end, first, last, strays + begin};
-        end = begin, last = first;
+    const CellIndex *index = sort->index;
+    SortPart *parts = index->parts;
+    parts[0].begin = parts[0].first = 0;
+    for (int p = 1, q; p < sort->part_count; p++) {
+        parts[p].begin = (uint32_t)(index->count * p / sort->part_count) / MAX_LANES * MAX_LANES;
+        uint32_t first = bucket_around(sort, parts[p].begin);
+        for (q = p; parts[q - 1].first > first; q--) parts[q].first = parts[q - 1].first;
+        parts[q].first = first;
+    }
+    for (int p = 0; p < sort->part_count; p++) {
+        parts[p].end = p + 1 < sort->part_count ? parts[p + 1].begin : (uint32_t)index->count;
+        parts[p].last = p + 1 < sort->part_count ? parts[p + 1].first : index->bucket_count;
+        parts[p].strays = index->strays + parts[p].begin;
     }
 }
+
+static uint32_t part_holding(const Sort *sort, uint32_t bucket) {
+    const SortPart *part = sort->index->parts;
+    for (uint32_t left = (uint32_t)sort->part_count; left > 1; left -= left / 2)
+        part += part[left / 2].first <= bucket ? left / 2 : 0;
+    return (uint32_t)(part - sort->index->parts);
+}
+
+/* Lists a part's strays again, each with its key above it, by the part that they go to. */
+static void hand_over_strays(const Sort *sort, const SortPart *part) {
+    const uint32_t *key_of = sort->index->key_of;
+    uint32_t *cursors = part->handed + 1, *destinations = sort->spare + part->begin, total = part->begin;
+    memset(cursors, 0, sort->part_count * sizeof *cursors);
+    for (uint32_t s = 0; s < part->stray_count; s++)
+        destinations[s] = part_holding(sort, key_of[part->strays[s]] >> sort->place_bits);
+    for (uint32_t s = 0; s < part->stray_count; s++) cursors[destinations[s]]++;
+    part->handed[0] = total;
+    for (int p = 0; p < sort->part_count; p++) total += cursors[p], cursors[p] = total - cursors[p];
+    for (uint32_t s = 0; s < part->stray_count; s++)
+        sort->index->scratch[cursors[destinations[s]]++] = (uint64_t)key_of[part->strays[s]] << 32 | part->strays[s];
+}
+
+#define FOR_ARRIVALS(entry, sort, p)                                                                                   \
+    for (const SortPart *from_ = (sort)->index->parts; from_ < (sort)->index->parts + (sort)->part_count; from_++)     \
+        for (const uint64_t *entry = (sort)->index->scratch + from_->handed[p],                                        \
+                            *end_ = (sort)->index->scratch + from_->handed[(p) + 1];                                   \
+             entry < end_; entry++)
 
 static void locate_parts(void *context, size_t begin, size_t end, int worker) {
     static LocatePart *const locate[] = {SIMD_ADDRESSES(cells_locate)};
     const Sort *sort = context;
     (void)worker;
-    for (size_t p = begin; p < end; p++) locate[sort->index->simd](sort->index, sort->position, &sort->index->parts[p]);
+    for (SortPart *part = sort->index->parts + begin; part < sort->index->parts + end; part++) {
+        locate[sort->index->simd](sort, part);
+        hand_over_strays(sort, part);
+    }
 }
 
-/* Leaves each of the part's buckets holding its end, and returns the sorted points that are the part's. */
-static Span count_buckets(const Sort *sort, const SortPart *part) {
-    const uint32_t *bucket_of = sort->index->bucket_of, first = part->first, width = part->last - first;
-    uint32_t *starts = sort->index->starts, before = 0;
-    memset(starts + first, 0, width * sizeof *starts);
-    for (uint32_t i = part->begin, end = part->end; i < end; i++)
-        if (bucket_of[i] - first < width) starts[bucket_of[i]]++;
+/* Where a part's points begin once sorted. */
+static uint32_t points_before(const Sort *sort, size_t p) {
+    uint32_t before = 0;
     for (const SortPart *other = sort->index->parts; other < sort->index->parts + sort->part_count; other++) {
-        if (other < part) before += other->end - other->begin - other->stray_count;
-        for (uint32_t s = 0; s < other->stray_count; s++) {
-            uint32_t bucket = bucket_of[other->strays[s]];
-            before += bucket < first;
-            if (bucket - first < width) starts[bucket]++;
-        }
+        before += other->handed[p] - other->handed[0];
+        if (other < sort->index->parts + p) before += other->end - other->begin - other->stray_count;
     }
-    uint32_t total = before;
-    for (uint32_t *bucket = starts + first, *end = bucket + width; bucket < end; bucket++) *bucket = total += *bucket;
+    return before;
+}
+
+/* A part's points between two of its strays. */
+static Span between_strays(const SortPart *part, uint32_t before) {
+    return (Span){before ? part->strays[before - 1] + 1 : part->begin,
+                  before < part->stray_count ? part->strays[before] : part->end};
+}
+
+/* A bucket's cursor is the table's entry for the next: it goes from the bucket's start to that one's.
+ * Returns the sorted points that are the part's. */
+static Span set_cursors(const Sort *sort, size_t p) {
+    const SortPart *part = &sort->index->parts[p];
+    const uint32_t *key_of = sort->index->key_of;
+    const int shift = sort->place_bits;
+    uint32_t *cursors = sort->index->starts + 1;
+    memset(cursors + part->first, 0, (part->last - part->first) * sizeof *cursors);
+    for (uint32_t s = 0; s <= part->stray_count; s++) {
+        Span own = between_strays(part, s);
+#pragma GCC unroll 4
+        for (size_t i = own.begin; i < own.end; i++) cursors[key_of[i] >> shift]++;
+    }
+    FOR_ARRIVALS (entry, sort, p) cursors[*entry >> (32 + shift)]++;
+    uint32_t before = points_before(sort, p), total = before;
+#pragma GCC unroll 8
+    for (uint32_t *cursor = cursors + part->first, *end = cursors + part->last; cursor < end; cursor++) {
+        uint32_t count = *cursor;
+        *cursor = total, total += count;
+    }
     return (Span){before, total};
 }
 
-/* Backwards, so that points which stayed in their cell are still in id order, and each bucket is left at its start. */
-static void scatter(const Sort *sort, const SortPart *part) {
-    const uint32_t *bucket_of = sort->index->bucket_of, first = part->first, width = part->last - first;
-    uint32_t *starts = sort->index->starts, *order = sort->index->order;
-    /* Slots are drawn before any is filled: a store to a place not yet known would hold up the next draw. */
-    for (uint32_t end = part->end, slots[STRETCH]; end > part->begin;) {
-        uint32_t count = end - part->begin < STRETCH ? end - part->begin : STRETCH, begin = end -= count;
-        const uint32_t *buckets = bucket_of + begin;
-        for (size_t i = count; i-- > 0;) slots[i] = buckets[i] - first < width ? --starts[buckets[i]] : UINT32_MAX;
-        for (uint32_t i = 0; i < count; i++)
-            if (slots[i] != UINT32_MAX) order[slots[i]] = begin + i;
-    }
-    for (const SortPart *other = sort->index->parts; other < sort->index->parts + sort->part_count; other++)
-        for (uint32_t s = other->stray_count; s-- > 0;)
-            if (bucket_of[other->strays[s]] - first < width)
-                order[--starts[bucket_of[other->strays[s]]]] = other->strays[s];
-}
-
-/* Shell's sort by entry and then id: in place, and quick on what is nearly in order. */
-static void sort_span(const Sort *sort, Span span) {
-    uint64_t *entries = sort->index->entries + span.begin;
-    uint32_t *order = sort->index->order + span.begin, count = span.end - span.begin, gap = 1;
-    while (gap < count / 16) gap = 3 * gap + 1;
-    for (; gap > 0; gap /= 3)
-        for (uint32_t i = gap; i < count; i++) {
-            uint64_t entry = entries[i];
-            uint32_t point = order[i], j = i;
-            for (; j >= gap; j -= gap) {
-                uint64_t other = entries[j - gap];
-                if (other < entry || (other == entry && sort->id[order[j - gap]] < sort->id[point])) break;
-                entries[j] = other, order[j] = order[j - gap];
-            }
-            entries[j] = entry, order[j] = point;
-        }
-}
-
-/* The start of the bucket after a part's last is another thread's to write. */
-static Span bucket_span(const Sort *sort, const SortPart *part, Span sorted, uint32_t bucket) {
-    const uint32_t *starts = sort->index->starts;
-    return (Span){starts[bucket], bucket + 1 < part->last ? starts[bucket + 1] : sorted.end};
-}
-
-static void order_by_cell(const Sort *sort, Span span) {
-    if (span.end - span.begin < 2) return;
-    for (uint32_t i = span.begin; i < span.end; i++)
-        sort->index->entries[i] = key_of_point(sort->index, sort->position, sort->index->order[i]);
-    sort_span(sort, span);
-}
-
-/* Every guard is at an end of a row of the table. */
-static bool is_guard(const CellIndex *index, uint32_t bucket) {
-    return (bucket + 1) % (uint32_t)index->axes[1].stride < 2;
-}
-
-static void order_guards(const Sort *sort, const SortPart *part, Span sorted) {
-    uint32_t row = (uint32_t)sort->index->axes[1].stride;
-    for (uint32_t start = part->first / row * row; start < part->last; start += row)
-        for (uint32_t b = start; b < start + row && b < part->last; b += row - 1)
-            if (b >= part->first) order_by_cell(sort, bucket_span(sort, part, sorted, b));
-}
-
-static inline uint64_t rank_of(const uint32_t *bucket_of, const uint32_t *id, uint32_t point) {
-    return (uint64_t)bucket_of[point] << 32 | id[point];
-}
-
-/* Puts buckets of one cell in id order, for a stretch of whole buckets. Only newcomers to a cell are out of place. */
-static void order_by_id(const Sort *sort, const SortPart *part, Span sorted, Span stretch, bool uses_guards) {
-    const uint32_t *bucket_of = sort->index->bucket_of, *id = sort->id;
-    uint32_t *order = sort->index->order;
-    uint64_t highest = 0;
-    for (uint32_t i = stretch.begin; i < stretch.end; i++) {
-        uint32_t point = order[i], j = i;
-        uint64_t rank = rank_of(bucket_of, id, point);
-        if (rank >= highest || (uses_guards && is_guard(sort->index, bucket_of[point]))) {
-            highest = rank;
-            continue;
-        }
-        uint32_t stop = i - stretch.begin > SHORT_BUCKET ? i - SHORT_BUCKET : stretch.begin;
-        do order[j] = order[j - 1];
-        while (--j > stop && rank_of(bucket_of, id, order[j - 1]) > rank);
-        order[j] = point;
-        if (i - j < SHORT_BUCKET) continue;
-        Span bucket = bucket_span(sort, part, sorted, bucket_of[point]);
-        order_by_cell(sort, bucket);
-        i = bucket.end - 1;
-    }
-}
-
-/* The order hops about too much for the processor to see that it runs forwards, hence the prefetches. */
-static void gather(const Sort *sort, Span stretch) {
-    enum { LINE = 16 };
-    const uint32_t *order = sort->index->order;
-    size_t ahead = stretch.end + 2 * STRETCH < sort->index->count ? 2 * STRETCH : 0;
-    for (int c = 0; c < sort->columns->count; c++) {
-        const uint32_t *restrict from = sort->columns->from[c];
-        uint32_t *restrict to = sort->columns->to[c];
-        size_t i = stretch.begin;
-        for (; i + LINE <= stretch.end; i += LINE) {
-            __builtin_prefetch(from + i + ahead, 0, 2), __builtin_prefetch(to + i + ahead, 1, 2);
+static void scatter(const Sort *sort, size_t p, Span sorted) {
+    enum { LINE = 16, AHEAD = 512 };
+    const SortPart *part = &sort->index->parts[p];
+    const uint32_t *key_of = sort->index->key_of;
+    const int shift = sort->place_bits;
+    uint32_t *cursors = sort->index->starts + 1, *keys = sort->keys, *points = sort->points;
+    for (uint32_t s = 0; s <= part->stray_count; s++) {
+        Span own = between_strays(part, s);
+        size_t i = own.begin;
+        /* Stores to one line of the cache go much faster one after another than in turns with those to another. */
+        for (uint32_t slots[LINE]; i + LINE <= own.end; i += LINE) {
 #pragma GCC unroll 16
-            for (size_t j = 0; j < LINE; j++) memcpy(to + i + j, from + order[i + j], sizeof *to);
+            for (size_t j = 0; j < LINE; j++) slots[j] = cursors[key_of[i + j] >> shift]++;
+            size_t soon = slots[0] + AHEAD < sorted.end ? slots[0] + AHEAD : slots[0];
+            __builtin_prefetch(keys + soon, 1), __builtin_prefetch(points + soon, 1);
+#pragma GCC unroll 16
+            for (size_t j = 0; j < LINE; j++) keys[slots[j]] = key_of[i + j];
+#pragma GCC unroll 16
+            for (size_t j = 0; j < LINE; j++) points[slots[j]] = (uint32_t)(i + j);
         }
-        for (; i < stretch.end; i++) memcpy(to + i, from + order[i], sizeof *to);
+        for (; i < own.end; i++) {
+            uint32_t slot = cursors[key_of[i] >> shift]++;
+            keys[slot] = key_of[i], points[slot] = (uint32_t)i;
+        }
     }
-}
-
-static void sort_part(const Sort *sort, const SortPart *part) {
-    const CellIndex *index = sort->index;
-    Span sorted = count_buckets(sort, part);
-    scatter(sort, part);
-    bool uses_guards = false;
-    for (int p = 0; p < sort->part_count; p++) uses_guards |= index->parts[p].uses_guards;
-    if (index->coarse)
-        for (uint32_t b = part->first; b < part->last; b++) order_by_cell(sort, bucket_span(sort, part, sorted, b));
-    else if (uses_guards)
-        order_guards(sort, part, sorted);
-
-    for (Span stretch = {sorted.begin}; stretch.begin < sorted.end; stretch.begin = stretch.end) {
-        stretch.end =
-            sorted.end - stretch.begin <= STRETCH
-                ? sorted.end
-                : bucket_span(sort, part, sorted, index->bucket_of[index->order[stretch.begin + STRETCH]]).end;
-        if (!index->coarse) order_by_id(sort, part, sorted, stretch, uses_guards);
-        gather(sort, stretch);
+    FOR_ARRIVALS (entry, sort, p) {
+        uint32_t slot = cursors[*entry >> (32 + shift)]++;
+        keys[slot] = (uint32_t)(*entry >> 32), points[slot] = (uint32_t)*entry;
     }
 }
 
 static void sort_parts(void *context, size_t begin, size_t end, int worker) {
     const Sort *sort = context;
     (void)worker;
-    for (size_t p = begin; p < end; p++) sort_part(sort, &sort->index->parts[p]);
+    for (size_t p = begin; p < end; p++) {
+        Span sorted = set_cursors(sort, p);
+        scatter(sort, p, sorted);
+        cells_arrange_runs(sort, sorted, sort->place_bits);
+    }
 }
 
 bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
-    size_t affordable = count / POINTS_PER_PART + 1;
-    Sort sort = {index, columns, columns->from[0]};
-    /* In a first sort nearly all points are strays, which every part must look through. */
-    int wanted = index->entries ? most_parts(index) : index->threads;
-    sort.part_count = affordable < (size_t)wanted ? (int)affordable : wanted;
+    Sort sort = {index, columns, columns->from[0], .part_count = parts_for(count)};
+    sort.keys = columns->to[0], sort.points = columns->to[1], sort.spare = columns->to[2];
     FOR_AXES (axis, index->box->dimensions) {
         sort.position[axis] = columns->from[1 + axis];
         index->position[axis] = columns->to[1 + axis];
@@ -246,9 +188,11 @@ bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
     index->count = count;
     cells_choose_window(index, sort.position, count);
     if (!reserve(index, count)) return false;
+    int spare_bits = __builtin_clz(index->bucket_count) - 1;
+    sort.place_bits = spare_bits < MOST_PLACE_BITS ? spare_bits : MOST_PLACE_BITS;
+    index->starts[0] = 0;
     divide_into_parts(&sort);
     parallel_for(index->threads, sort.part_count, 1, locate_parts, &sort);
     parallel_for(index->threads, sort.part_count, 1, sort_parts, &sort);
-    index->starts[index->bucket_count] = (uint32_t)count;
     return true;
 }

@@ -1,8 +1,9 @@
 /* The cells' geometry, and the window that the table covers. */
 #include "space/cells.h"
 
-/* Narrow cells fit a block's reach more closely, and leave fewer ties to break by id. */
-enum { SLICES = 3 };
+/* Narrow buckets fit a block's reach more closely. A bucket is as many of these slices as the table can afford. */
+enum { SLICES = 12 };
+enum { WIDEST_FINE_SHIFT = 4 };
 enum { MAX_BUCKETS = 1 << 30, SAMPLES = 64, OUTLIERS = 2 };
 
 void cell_index_set_cell(CellIndex *index, float cell) {
@@ -54,10 +55,15 @@ void cells_choose_window(CellIndex *index, const float *const position[3], size_
         index->axes[a].first = (int32_t)index->axes[a].lowest, index->axes[a].shift = 0;
         last[a] = (int32_t)index->axes[a].highest;
     }
-    if (lay_out_table(index, last, 0) > affordable)
+    index->axes[0].shift = WIDEST_FINE_SHIFT;
+    bool covers_box = lay_out_table(index, last, 0) <= affordable;
+    index->axes[0].shift = 0;
+    if (!covers_box)
         FOR_AXES (a, dimensions) fit_to_sample(&index->axes[a], position[a], count, &last[a]);
 
     /* Only the lowest axis left in the table may be coarsened, or buckets would be out of the cells' order. */
+    while (index->axes[0].shift < WIDEST_FINE_SHIFT && lay_out_table(index, last, 0) > affordable / 2)
+        index->axes[0].shift++;
     double size;
     while ((size = lay_out_table(index, last, lowest)) > affordable)
         if (index->axes[lowest].buckets > 1)
@@ -65,5 +71,5 @@ void cells_choose_window(CellIndex *index, const float *const position[3], size_
         else
             lowest++;
     index->bucket_count = (uint32_t)size;
-    index->coarse = lowest > 0 || index->axes[0].shift > 0;
+    index->coarse = lowest > 0 || index->axes[0].shift > WIDEST_FINE_SHIFT;
 }

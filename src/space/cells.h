@@ -55,15 +55,3 @@ static inline uint32_t bucket_of_cell(const CellIndex *index, const int32_t cell
 }
 
 void cells_choose_window(CellIndex *index, const float *const position[3], size_t count);
-
-/* The points from `begin` to `end`, and the buckets from `first` to `last` (excluded), that one thread sorts. */
-typedef struct SortPart {
-    uint32_t begin, end, first, last;
-    uint32_t *strays; /* its points that belong in another part's buckets */
-    uint32_t stray_count;
-    bool uses_guards;
-} SortPart;
-
-/* Fills `bucket_of` for a part's points, and lists its strays. */
-typedef void LocatePart(const CellIndex *index, const float *const position[3], SortPart *part);
-LocatePart SIMD_VARIANTS(cells_locate);

@@ -26,6 +26,7 @@ WIDE_INLINE BucketBoxes find_bucket_boxes(const CellIndex *index, const Wide low
         const CellAxis *axis = &index->axes[a];
         Wide from = low[a] - radius, to = high[a] + radius;
         WideInt first = wide_cell_along(axis, from) - axis->first, last = wide_cell_along(axis, to) - axis->first;
+        first >>= axis->shift, last >>= axis->shift;
         plain &= (first >= 0) & (last < axis->buckets);
         if (index->box->edges == EDGES_WRAP) plain &= (from > index->box->low[a]) & (to < index->box->high[a]);
         boxes.corner += ((first + 1) & plain) * axis->stride;
@@ -37,19 +38,22 @@ WIDE_INLINE BucketBoxes find_bucket_boxes(const CellIndex *index, const Wide low
     return boxes;
 }
 
-/* The spans may be empty. Returns the number of points in them. */
-WIDE_INLINE uint32_t bucket_box_spans(const CellIndex *index, const BucketBoxes *boxes, int lane, Spans *spans,
-                                      int dimensions) {
+/* The spans may be empty. */
+WIDE_INLINE void bucket_box_spans(const CellIndex *index, const BucketBoxes *boxes, int lane, Spans *spans,
+                                  int dimensions) {
     const uint32_t *layer = index->starts + boxes->corner[lane];
     int width = boxes->extent[0][lane], rows = boxes->extent[1][lane], count = 0;
-    uint32_t points = 0;
-    for (int z = 0; z < (dimensions == 3 ? boxes->extent[2][lane] : 1); z++)
-        for (int y = 0; y < rows; y++) {
-            const uint32_t *row = layer + (ptrdiff_t)z * index->axes[2].stride + (ptrdiff_t)y * index->axes[1].stride;
-            spans->items[count++] = (Span){row[0], row[width]};
-            points += row[width] - row[0];
-        }
+
+    if (dimensions == 2 && rows == 3) { /* as when the cells fit the radius */
+        ptrdiff_t stride = index->axes[1].stride;
+        for (; count < 3; count++) spans->items[count] = (Span){layer[count * stride], layer[count * stride + width]};
+    } else
+        for (int z = 0; z < (dimensions == 3 ? boxes->extent[2][lane] : 1); z++)
+            for (int y = 0; y < rows; y++) {
+                const uint32_t *row =
+                    layer + (ptrdiff_t)z * index->axes[2].stride + (ptrdiff_t)y * index->axes[1].stride;
+                spans->items[count++] = (Span){row[0], row[width]};
+            }
     spans->count = count;
-    spans->wraps = false;
-    return points;
+    spans->wraps = false, spans->are_rows = true;
 }

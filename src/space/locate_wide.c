@@ -1,41 +1,45 @@
-#include "space/cells.h"
+#include "space/cell_sort.h"
 #include "space/cells_wide.h"
 
-/* bucket_of_cell, for a block. `inside` loses the lanes that fall in a guard. */
-WIDE_INLINE WideInt locate_block(const CellAxis axes[3], const float *const position[3], size_t at, int dimensions,
-                                 Mask *inside) {
-    WideInt bucket = {0};
+/* bucket_of_cell, for a block, with the place along the bucket below it. Where a bucket mixes rows, that is 0. */
+WIDE_INLINE WideInt block_keys(const CellAxis axes[3], const float *const position[3], size_t at, int place_bits,
+                               int dimensions) {
+    WideInt bucket = {0}, within = {0};
+    Mask inside = ~(Mask){0};
     for (int a = dimensions - 1; a >= 0; a--) {
-        WideInt within = (wide_cell_along(&axes[a], wide_load(position[a] + at)) - axes[a].first) >> axes[a].shift;
+        within = (wide_cell_along(&axes[a], wide_load(position[a] + at)) - axes[a].first) >> axes[a].shift;
         Mask from_first = within >= 0, before_end = within < axes[a].buckets;
         WideInt step = (wide_pick_int(before_end, within, wide_int(axes[a].buckets)) + 1) & from_first;
-        bucket += step * axes[a].stride & *inside;
-        *inside &= from_first & before_end;
+        bucket += step * axes[a].stride & inside;
+        inside &= from_first & before_end;
     }
-    return bucket;
+    float places = (float)(1 << place_bits), last_place = axes[0].stride ? places - 1 : 0;
+    Wide cells = (wide_load(position[0] + at) - axes[0].origin) * axes[0].scale - (float)axes[0].first;
+    Wide place = (cells * (1 / (float)(1U << axes[0].shift)) - wide_from_int(within)) * places;
+    place = wide_min(wide_max(place, wide(0)), wide(last_place));
+    return bucket << place_bits | (__builtin_convertvector(place, WideInt) & inside);
 }
 
-WIDE_INLINE void locate(const CellIndex *index, const float *const columns[3], SortPart *part, int dimensions) {
+WIDE_INLINE void locate(const Sort *sort, SortPart *part, int dimensions) {
+    const CellIndex *index = sort->index;
     const CellAxis axes[3] = {index->axes[0], index->axes[1], index->axes[2]};
-    const float *const position[3] = {columns[0], columns[1], columns[2]};
-    uint32_t *bucket_of = index->bucket_of, stray_count = 0;
-    int32_t first = (int32_t)part->first, last = (int32_t)part->last, end = (int32_t)part->end;
-    Mask guarded = {0};
-    for (int32_t at = (int32_t)part->begin; at < end; at += LANES) {
-        Mask real = wide_lane_numbers() < end - at, inside = ~(Mask){0};
-        WideInt bucket = locate_block(axes, position, at, dimensions, &inside);
-        wide_store_int(bucket_of + at, bucket);
-        guarded |= real & ~inside;
-        for (unsigned strays = wide_bits(real & ((bucket < first) | (bucket >= last))); strays; strays &= strays - 1)
+    const float *const position[3] = {sort->position[0], sort->position[1], sort->position[2]};
+    const int place_bits = sort->place_bits;
+    uint32_t *key_of = index->key_of, stray_count = 0;
+    int32_t first = (int32_t)part->first << place_bits, last = (int32_t)part->last << place_bits;
+    for (int32_t at = (int32_t)part->begin, end = (int32_t)part->end; at < end; at += LANES) {
+        WideInt key = block_keys(axes, position, at, place_bits, dimensions);
+        wide_store_int(key_of + at, key);
+        Mask is_stray = (wide_lane_numbers() < end - at) & ((key < first) | (key >= last));
+        for (unsigned strays = wide_bits(is_stray); strays; strays &= strays - 1)
             part->strays[stray_count++] = at + __builtin_ctz(strays);
     }
     part->stray_count = stray_count;
-    part->uses_guards = wide_any(guarded);
 }
 
-void WIDE_NAME(cells_locate)(const CellIndex *index, const float *const position[3], SortPart *part) {
-    if (index->box->dimensions == 2)
-        locate(index, position, part, 2);
+void WIDE_NAME(cells_locate)(const Sort *sort, SortPart *part) {
+    if (sort->index->box->dimensions == 2)
+        locate(sort, part, 2);
     else
-        locate(index, position, part, 3);
+        locate(sort, part, 3);
 }

@@ -33,7 +33,9 @@ static void assert_in_cell_order(const Group *group) {
     for (size_t i = 1; i < group->count; i++) {
         uint64_t before = key_of_point(&group->index, group->index.position, i - 1);
         uint64_t key = key_of_point(&group->index, group->index.position, i);
-        require(before < key || (before == key && group->id[i - 1] < group->id[i]), "out of order at %zu", i);
+        float x_before = group->position[0][i - 1], x = group->position[0][i];
+        bool follows = x_before < x || (x_before == x && group->id[i - 1] < group->id[i]);
+        require(before < key || (before == key && follows), "out of order at %zu", i);
     }
     uint32_t *order = group_id_order(group);
     for (size_t i = 1; i < group->count; i++) assert_int_equal(group->id[order[i]], group->id[order[i - 1]] + 1);
@@ -134,6 +136,30 @@ TEST(so_do_those_of_worlds_that_threads_sort) {
     for (int seed = 1; seed <= 12; seed++) check_random_world(1000 + seed, 30000, 2 + seed % 4);
 }
 
+/* Long rows, crowded buckets and blocks that see nearly everything, some of them across an edge. */
+TEST(so_do_those_of_tight_flocks) {
+    for (int seed = 1; seed <= 16; seed++) {
+        Dice dice = {seed};
+        ThrongWorld *world =
+            world_from("{world: {size: [%s], edges: wrap}, groups: {a: {count: 700, sight: 15, behaviors: "
+                       "{cohesion: 1, alignment: 1, separation: {radius: %g, falloff: %s}}}}}",
+                       seed % 4 ? "90, 90" : "60, 60, 60", dice_between(&dice, 0.2, 3), seed % 3 ? "none" : "inverse");
+        Vec *places = read_vectors(world, 0, THRONG_POSITION);
+        const double center[3] = {dice_between(&dice, 0, 45), dice_between(&dice, 0, 45), 0};
+        for (int i = 0; i < 700; i++)
+            FOR_AXES (axis, 3) {
+                double offset = dice_between(&dice, -1, 1) * dice_between(&dice, 0, i % 40 ? 6 : 20);
+                (&places[i].x)[axis] = (float)(center[axis] + (seed % 5 ? offset : round(offset)));
+            }
+        write_vectors(world, 0, THRONG_POSITION, places);
+        assert_true(group_sort(world->stage.groups, NULL));
+        assert_in_cell_order(world->stage.groups);
+        assert_sums_match_all_pairs(world->stage.groups);
+        free(places);
+        throng_world_destroy(world);
+    }
+}
+
 TEST(a_moving_flock_stays_in_order) {
     ThrongWorld *world = world_of(scenario_from("{world: {size: [900, 900], edges: wrap}, groups: {a: {count: 40000, "
                                                 "body: {speed: 4}, sight: 5, behaviors: {cohesion: 0.5}}}}"),
@@ -163,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_equal_those_over_all_pairs_bit_for_bit),
         cmocka_unit_test(so_do_those_of_worlds_that_threads_sort),
+        cmocka_unit_test(so_do_those_of_tight_flocks),
         cmocka_unit_test(a_moving_flock_stays_in_order),
         cmocka_unit_test(a_far_agent_does_not_enlarge_the_table),
     };
