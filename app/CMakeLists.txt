@@ -8,7 +8,7 @@ list(REMOVE_ITEM app_sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
 list(FILTER app_sources EXCLUDE REGEX "${stand_in_pattern}")
 add_library(throng_app STATIC ${app_sources})
 target_include_directories(throng_app PUBLIC .)
-add_library(throng_app_base INTERFACE) # the optional libraries
+add_library(throng_app_base INTERFACE) # what throng_link finds
 target_link_libraries(throng_app PUBLIC throng_internal throng_app_base PkgConfig::JANSSON)
 
 # A folder that needs another library, or embeds files, says so in a module.cmake of its own.

@@ -1,4 +1,10 @@
-pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
+# Debian keeps HDF5 where only pkg-config finds it, and conda-forge's has no pkg-config file.
+pkg_check_modules(HDF5 QUIET IMPORTED_TARGET hdf5)
+if(HDF5_FOUND)
+  target_link_libraries(throng_app PUBLIC PkgConfig::HDF5)
+else()
+  throng_require(throng_app_base HDF5 hdf5.h hdf5)
+endif()
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_package(Threads REQUIRED)
-target_link_libraries(throng_app PUBLIC PkgConfig::HDF5 PkgConfig::ZLIB Threads::Threads)
+target_link_libraries(throng_app PUBLIC PkgConfig::ZLIB Threads::Threads)

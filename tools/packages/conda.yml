@@ -18,3 +18,4 @@ dependencies:
   - zlib
   - cairo
   - pango
+  - glib # its headers, for Pango's
