@@ -9,7 +9,14 @@
 /* A chunk fits HDF5's default cache of 1 MiB, and small frames share one. */
 enum { FEWEST_ROWS = 32, LARGEST_CHUNK = 768 << 10, SMALLEST_CHUNK = 16 << 10 };
 
-size_t h5md_stored_rows(size_t rows) { return rows < FEWEST_ROWS ? FEWEST_ROWS : rows; }
+/* A chunk's shape is for good. A frame that has grown to span many must not share them, or each is written many times.
+ */
+enum { FEWEST_GROWING_ROWS = 512 };
+
+size_t h5md_stored_rows(size_t rows, bool grows) {
+    size_t fewest = grows ? FEWEST_GROWING_ROWS : FEWEST_ROWS;
+    return rows < fewest ? fewest : rows;
+}
 
 static hid_t create_group(hid_t parent, const char *path) {
     hid_t linking = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_GROUP_CREATE);
@@ -106,10 +113,11 @@ bool h5md_describe(hid_t file, const SceneView *scene, const Raster *medium) {
     return done;
 }
 
-static bool create_growing(hid_t parent, const char *path, Series *series, int rank, size_t rows, size_t chunk_rows) {
+static bool create_growing(hid_t parent, const char *path, Series *series, int rank, size_t rows, size_t chunk_rows,
+                           bool grows) {
     size_t frame_size = chunk_rows * series_row_size(series);
     hsize_t extent[3] = {0, rows, series->width}, limit[3] = {H5S_UNLIMITED, H5S_UNLIMITED, series->width};
-    hsize_t chunk[3] = {(SMALLEST_CHUNK + frame_size - 1) / frame_size, chunk_rows, series->width};
+    hsize_t chunk[3] = {grows ? 1 : (SMALLEST_CHUNK + frame_size - 1) / frame_size, chunk_rows, series->width};
     hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_chunk(creation, rank, chunk);
     if (series->element != ELEMENT_BYTE) {
@@ -122,16 +130,17 @@ static bool create_growing(hid_t parent, const char *path, Series *series, int r
 }
 
 bool h5md_create_table(hid_t file, Series *series, size_t columns) {
-    return create_growing(file, series->path, series, columns ? 2 : 1, columns, columns ? columns : 1);
+    return create_growing(file, series->path, series, columns ? 2 : 1, columns, columns ? columns : 1, false);
 }
 
-bool h5md_create_element(hid_t file, Series *series, size_t rows, const Series *step, const Series *time) {
-    size_t stored = series->content == CONTENT_MARKS ? SMALLEST_CHUNK / 4 : h5md_stored_rows(rows);
+bool h5md_create_element(hid_t file, Series *series, size_t rows, bool grows, const Series *step, const Series *time) {
+    size_t stored = series->content == CONTENT_MARKS ? SMALLEST_CHUNK / 4 : h5md_stored_rows(rows, grows);
     size_t pieces = (stored * series_row_size(series) + LARGEST_CHUNK - 1) / LARGEST_CHUNK;
     hid_t group = create_group(file, series->path);
-    bool done = create_growing(group, "value", series, series->width ? 3 : 2, rows, (stored + pieces - 1) / pieces) &&
-                H5Lcreate_hard(file, step->path, group, "step", H5P_DEFAULT, H5P_DEFAULT) >= 0 &&
-                H5Lcreate_hard(file, time->path, group, "time", H5P_DEFAULT, H5P_DEFAULT) >= 0;
+    bool done =
+        create_growing(group, "value", series, series->width ? 3 : 2, rows, (stored + pieces - 1) / pieces, grows) &&
+        H5Lcreate_hard(file, step->path, group, "step", H5P_DEFAULT, H5P_DEFAULT) >= 0 &&
+        H5Lcreate_hard(file, time->path, group, "time", H5P_DEFAULT, H5P_DEFAULT) >= 0;
     H5Gclose(group);
     return done;
 }

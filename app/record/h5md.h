@@ -11,8 +11,8 @@ bool h5md_describe(hid_t file, const SceneView *scene, const Raster *medium);
 /* A dataset at the series' own path, with `columns` values for each frame; with 0, it has one dimension. */
 bool h5md_create_table(hid_t file, Series *series, size_t columns);
 
-/* A time-dependent element, whose `value` suits frames of about `rows` rows. */
-bool h5md_create_element(hid_t file, Series *series, size_t rows, const Series *step, const Series *time);
+/* A time-dependent element, whose `value` suits frames of about `rows` rows, or if it `grows` of many more. */
+bool h5md_create_element(hid_t file, Series *series, size_t rows, bool grows, const Series *step, const Series *time);
 
 /* The room that a frame of so many rows takes, in rows. */
-size_t h5md_stored_rows(size_t rows);
+size_t h5md_stored_rows(size_t rows, bool grows);

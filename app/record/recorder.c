@@ -50,16 +50,31 @@ static int64_t round_period(int64_t steps, double count) {
     return period;
 }
 
-static bool default_frame_period(Recorder *recorder, int64_t steps, int64_t *period, Error *error) {
+/* For frames of the present size. It is 0 if two do not fit. */
+static bool fitting_frame_period(Recorder *recorder, int64_t *period, double *size, Error *error) {
     Arena arena = {0};
     FrameView frame;
     bool done = inspect_frame(recorder->world, false, &arena, &frame, error);
-    double size = done ? trajectory_frame_size(&recorder->scene, &frame, recorder->peers) : 1;
+    *size = done ? trajectory_frame_size(&recorder->scene, &frame, recorder->peers) : 1;
     arena_free(&arena);
-    double frames = floor(TRAJECTORY_BYTES / size);
-    *period = frames < 2 ? 0 : round_period(steps, fmin(frames - 1, MOST_FRAMES));
+    double frames = floor(TRAJECTORY_BYTES / *size);
+    *period = frames < 2 ? 0 : round_period(inspect_run(recorder->world).planned_steps, fmin(frames - 1, MOST_FRAMES));
+    return done;
+}
+
+/* Where groups grow, each frame that is due is judged by its own size. */
+static bool thins_frames(const Recorder *recorder) {
+    bool grows = false;
+    for (int g = 0; g < recorder->scene.group_count; g++) grows |= recorder->scene.groups[g].may_grow;
+    return grows && inspect_run(recorder->world).record.frames < 0;
+}
+
+static bool default_frame_period(Recorder *recorder, int64_t steps, int64_t *period, Error *error) {
+    double size;
+    bool done = fitting_frame_period(recorder, period, &size, error);
     if (!*period && has_files(recorder))
         console_warn("one frame takes %.0f MB, so none is recorded unless you set `record.frames`", size / 1e6);
+    if (*period && thins_frames(recorder)) *period = round_period(steps, MOST_FRAMES);
     return done;
 }
 
@@ -104,6 +119,10 @@ static bool add_what_is_due(Recorder *recorder, bool is_last, Error *error) {
     Periods periods = recorder->at.periods;
     bool row = periods.measures && step > recorder->at.last_row && (is_last || step % periods.measures == 0);
     bool frame = periods.frames && step > recorder->at.last_frame && (is_last || step % periods.frames == 0);
+    if (frame && !is_last && thins_frames(recorder)) {
+        if (!fitting_frame_period(recorder, &periods.frames, &(double){0}, error)) return false;
+        frame = periods.frames && step % periods.frames == 0;
+    }
     return (!row || add_row(recorder, error)) && (!frame || add_frame(recorder, error));
 }
 

@@ -30,6 +30,16 @@ static bool is_wanted(const Series *series, const SceneView *scene, size_t rows,
     return scene->groups[series->group].on_lattice ? series->content == CONTENT_POSITION : !agents;
 }
 
+static bool grows(const Series *series, const SceneView *scene) {
+    return series->content <= CONTENT_COLUMN && scene->groups[series->group].may_grow;
+}
+
+/* Without the work of packing positions and velocities. */
+static Rows count_rows(const Series *series, const SceneView *scene, const FrameView *frame, Text *packed) {
+    bool is_plain = series->content <= CONTENT_VELOCITY && !scene->groups[series->group].on_lattice;
+    return is_plain ? (Rows){NULL, frame->groups[series->group].count} : rows_of(series, scene, frame, packed);
+}
+
 double trajectory_frame_size(const SceneView *scene, const FrameView *frame, const Peers *peers) {
     Arena arena = {0};
     Text packed = {0};
@@ -37,8 +47,10 @@ double trajectory_frame_size(const SceneView *scene, const FrameView *frame, con
     double size = 0;
     bool planned = layout_plan(&layout, scene, &frame->medium, &arena);
     for (int i = 0; planned && i < layout.count; i++) {
-        size_t rows = rows_total(peers, &layout.series[i], rows_of(&layout.series[i], scene, frame, &packed));
-        size += sizeof(int64_t) + (double)(rows ? h5md_stored_rows(rows) : 0) * series_row_size(&layout.series[i]);
+        const Series *series = &layout.series[i];
+        size_t rows = rows_total(peers, series, count_rows(series, scene, frame, &packed));
+        size += sizeof(int64_t) +
+                (double)(rows ? h5md_stored_rows(rows, grows(series, scene)) : 0) * series_row_size(series);
     }
     text_free(&packed);
     arena_free(&arena);
@@ -82,7 +94,8 @@ static void create_file(TrajectoryWriter *writer, const FrameView *first) {
         size_t rows = rows_total(writer->peers, series, rows_of(series, writer->scene, first, &writer->packed));
         if (series->content == CONTENT_POSITION) agents = rows;
         if (is_writing(writer) && is_wanted(series, writer->scene, rows, agents))
-            writer->failed = !h5md_create_element(writer->file.id, series, rows, &writer->step, &writer->time);
+            writer->failed = !h5md_create_element(writer->file.id, series, rows, grows(series, writer->scene),
+                                                  &writer->step, &writer->time);
     }
 }
 

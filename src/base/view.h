@@ -61,6 +61,7 @@ typedef struct GroupView {
     bool on_lattice;                 /* its walkers have no ids: a frame lists each at its cell's centre */
     const char *const *column_names; /* of the further numbers that it records */
     int column_count;
+    bool may_grow; /* far beyond its first count; a stored scene does not say */
 } GroupView;
 
 /* Named points that are not agents: a target's, or a formation part's reference positions. */

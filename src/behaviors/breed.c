@@ -139,6 +139,11 @@ static bool births(const Measure *measure, double *value, Error *error) {
     return true;
 }
 
+static bool describe_scene(const Component *behavior, Arena *arena, SceneView *scene) {
+    (void)arena;
+    return scene->groups[behavior->group - behavior->stage->groups].may_grow = true;
+}
+
 const ComponentKind WIDE_NAME(behavior_breed) = {
     {"breed", "Agents that are fit to have young, which join the group. It adds nothing to the steering.", settings,
      sizeof(Breed), &behavior_schema},
@@ -147,4 +152,5 @@ const ComponentKind WIDE_NAME(behavior_breed) = {
     .save = save,
     .load = load,
     .measures = (const MeasureKind[]){{"births", "the young that its agents have had so far", births}, {0}},
+    .describe_scene = describe_scene,
 };

@@ -45,6 +45,17 @@ static int number_figures(const Stage *stage) {
     return count;
 }
 
+static bool is_doubled_by_events(const ThrongWorld *world, const Group *group) {
+    const Parts *events = &world->settings->events;
+    size_t added = 0;
+    for (const Part *event = events->items; event < events->items + events->count; event++) {
+        const Addition *addition = ((const EventSettings *)event->config)->add.config;
+        if (addition && (!addition->group || !strcmp(addition->group->text, group->name)))
+            added += (size_t)addition->count;
+    }
+    return added > group->vitals.founders;
+}
+
 bool inspect_scene(const ThrongWorld *world, Arena *arena, SceneView *scene, Error *error) {
     const Stage *stage = &world->stage;
     const Box *box = &stage->space.box;
@@ -66,9 +77,13 @@ bool inspect_scene(const ThrongWorld *world, Arena *arena, SceneView *scene, Err
         scene->size[axis] = world->settings->world.size.v[axis];
     for (int i = 0; i < scene->obstacle_count; i++) obstacles[i] = stage->space.solids[i].shape;
     FOR_GROUPS (group, stage)
-        scene->groups[scene->group_count++] =
-            (GroupView){group->name,   group->body->kind->schema.name, group->look,
-                        group->radius, number_or(group->sight, 0),     group->body->kind->on_lattice};
+        scene->groups[scene->group_count++] = (GroupView){group->name,
+                                                          group->body->kind->schema.name,
+                                                          group->look,
+                                                          group->radius,
+                                                          number_or(group->sight, 0),
+                                                          group->body->kind->on_lattice,
+                                                          .may_grow = is_doubled_by_events(world, group)};
     for (const Target *target = stage->targets; target < stage->targets + stage->target_count; target++)
         if (is_drawn(target)) *figure++ = (FigureView){target->name, FIGURE_TARGET, target->look, target->count};
     FOR_COMPONENTS (component, stage)

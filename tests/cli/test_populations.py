@@ -6,7 +6,7 @@ import unittest
 import h5py
 
 from cli.recorded import RecordedTest
-from support.program import parse_csv
+from support.program import ProgramTest, parse_csv
 from view.test_protocol import ViewTest, points
 
 # The locusts multiply, strip the grass and starve; then the grass comes back.
@@ -122,6 +122,22 @@ events: [{step: 1, add: {count: 1}}]
         rows = parse_csv(self.throng("export", "robots", "--all-columns", "--step", 2).stdout)
         self.assertEqual([[row[key] for key in ("first", "now", "energy")] for row in rows[:3]],
                          [["9", "6", "5"], ["2", "2", "1"], ["9", "9", "6"]])
+
+
+class Booms(ProgramTest):
+    def test_a_group_that_grows_is_recorded_less_often_in_chunks_that_suit_it(self):
+        self.write("boom.yaml", """\
+steps: 4000
+groups: {a: {count: 3, behaviors: {breed: {rate: 0.1, limit: 12000}}}}
+stop_when: step == 200
+measures: [a.count]
+""")
+        self.throng("run", "boom.yaml", "--out", "run")
+        with h5py.File(self.folder / "run" / "trajectory.h5") as file:
+            position = file["particles/a/position"]
+            steps = list(position["step"])
+            self.assertEqual((steps[:3], steps[-3:]), ([0, 2, 4], [180, 190, 200]))  # 400 such frames are 96 MB
+            self.assertEqual(position["value"].chunks, (1, 512, 2))
 
 
 if __name__ == "__main__":

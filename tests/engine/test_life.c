@@ -113,6 +113,21 @@ TEST(food_comes_back_in_its_place_however_it_went) {
     throng_world_destroy(world);
 }
 
+TEST(agents_that_the_host_adds_and_removes_live_as_the_others_do) {
+    ThrongWorld *world = world_from("groups: {a: {count: 1, behaviors: {energy: {start: 9, drain: 1}, age: {}, "
+                                    "regrow: {after: 2}}}}");
+    run_steps(world, 4);
+    assert_int_equal(throng_world_add(world, 0, 1, &(Vec){3, 4}, NULL, 0, NULL, NULL), THRONG_OK);
+    assert_near(energy_of(world, 1), 9, 0);
+    assert_near(measure_of(world, "a.age"), 2, 0);
+    assert_int_equal(throng_world_remove(world, 0, 1, &(uint32_t){1}, NULL), THRONG_OK);
+    run_steps(world, 2);
+    assert_ids(world, 0, 0, 2);
+    assert_vec(read_vector(world, 0, THRONG_POSITION, 1), 3, 4, 0, 0);
+    assert_near(energy_of(world, 2), 9, 0);
+    throng_world_destroy(world);
+}
+
 TEST(age_counts_from_each_agents_own_beginning) {
     ThrongWorld *world = world_from("{dt: 0.1, groups: {a: {count: 2, behaviors: {age: {lifespan: 3}}}}, "
                                     "events: [{step: 10, add: {count: 1}}, {step: 20, set: {dt: 0.05}}]}");
@@ -182,6 +197,21 @@ TEST(a_runaway_population_ends_the_run_with_advice) {
     assert_int_equal(throng_world_step(world, &error), THRONG_RUN_FAILED);
     assert_contains(error.message, "test.yaml:5");
     assert_contains(error.message, "step 20: `a` would grow past 1000000 agents; give `breed` a `limit`");
+    throng_world_destroy(world);
+}
+
+TEST(in_the_meadow_wolves_boom_and_bust_after_the_sheep) {
+    ThrongScenario *scenario;
+    assert_int_equal(throng_scenario_load("builtin:meadow.yaml", NULL, &scenario, NULL), THRONG_OK);
+    ThrongWorld *world = world_of(scenario, 1, NULL);
+    const char *turns[] = {"sheep.count", "wolves.count", "sheep.count", "wolves.count", "sheep.count", "wolves.count"};
+    const double levels[] = {450, 150, -200, -110, 350, 140}; /* to rise above, or negated to fall below */
+    for (size_t turn = 0; turn < COUNT_OF(turns); turn++)
+        while (copysign(measure_of(world, turns[turn]), levels[turn]) < levels[turn]) {
+            require(throng_world_steps(world) < 2500, "turn %zu never came", turn);
+            run_steps(world, 10);
+        }
+    assert_near(measure_of(world, "grass.count") + measure_of(world, "grass.regrowing"), 2500, 0);
     throng_world_destroy(world);
 }
 
@@ -319,12 +349,14 @@ int main(void) {
         cmocka_unit_test(a_meal_is_judged_before_anyone_is_fed_and_comes_in_time_to_save_the_starving),
         cmocka_unit_test(energy_passes_along_a_food_chain_and_to_the_young_without_loss),
         cmocka_unit_test(food_comes_back_in_its_place_however_it_went),
+        cmocka_unit_test(agents_that_the_host_adds_and_removes_live_as_the_others_do),
         cmocka_unit_test(age_counts_from_each_agents_own_beginning),
         cmocka_unit_test(chance_follows_the_rates),
         cmocka_unit_test(the_young_take_their_ids_in_the_order_of_their_parents),
         cmocka_unit_test(the_dead_make_room_and_have_no_young),
         cmocka_unit_test(the_young_are_never_put_beyond_a_wall),
         cmocka_unit_test(a_runaway_population_ends_the_run_with_advice),
+        cmocka_unit_test(in_the_meadow_wolves_boom_and_bust_after_the_sheep),
         cmocka_unit_test(threads_paths_and_watching_give_one_digest),
         cmocka_unit_test(a_run_resumed_at_every_step_is_the_unbroken_one),
         cmocka_unit_test(a_steady_population_allocates_nothing),

@@ -185,6 +185,19 @@ TEST(doubling_all_lengths_leaves_every_heading_as_it_was) {
     }
 }
 
+/* Such a group takes the tree's order now and then, and measuring puts it in another. */
+TEST(the_order_in_memory_never_shows) {
+    ThrongWorld *plain = aligners(1, ""), *shuffled = aligners(1, "");
+    Group *group = shuffled->stage.groups;
+    cell_index_set_cell(&group->index, 3);
+    for (int step = 0; step < 20; step++) {
+        assert_true(group_sort(group, NULL));
+        run_steps(plain, 1), run_steps(shuffled, 1);
+    }
+    assert_true(throng_world_digest(plain) == throng_world_digest(shuffled));
+    throng_world_destroy(plain), throng_world_destroy(shuffled);
+}
+
 static Vec pull_on_first(const char *rule) {
     ThrongWorld *world = world_from("groups: {a: {body: direct, sight: 0.5, start: {positions: "
                                     "[[0, 0], [0, 2], [2, 0], [-1, 0], [0, -1e6]]}, behaviors: {cohesion: {%s}}}}",
@@ -216,6 +229,7 @@ int main(void) {
         cmocka_unit_test(sums_over_the_nearest_equal_brute_force_bit_for_bit),
         cmocka_unit_test(so_do_those_of_trees_that_threads_build),
         cmocka_unit_test(doubling_all_lengths_leaves_every_heading_as_it_was),
+        cmocka_unit_test(the_order_in_memory_never_shows),
         cmocka_unit_test(the_nearest_are_seen_beyond_sight_but_not_beyond_a_radius),
         cmocka_unit_test(a_crowd_on_one_spot_parts),
     };
