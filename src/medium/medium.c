@@ -58,6 +58,10 @@ void medium_emit(Medium *medium, Cell cell) {
     atomic_store_explicit(&medium->has_sparks, true, memory_order_relaxed);
 }
 
+static bool cell_to_excite(const Medium *self, Cell *cell) {
+    return medium_cell_at(self, (float[3]){(float)self->excite.v[0], (float)self->excite.v[1]}, cell);
+}
+
 static bool attach(Component *layer, Error *error) {
     Medium *self = layer->self;
     const Stage *stage = layer->stage;
@@ -72,6 +76,8 @@ static bool attach(Component *layer, Error *error) {
     self->plan = (LatticePlan){(int)width,           (int)height,     (int)self->levels,
                                (int)self->neighbors, self->grid.wrap, .threads = stage->threads,
                                .simd = stage->simd};
+    if (self->excite.count == 2 && !cell_to_excite(self, &(Cell){0}))
+        return fail_at(error, part_at(layer->part, "excite"), "`excite` is outside the world");
     return medium_take_share(layer, error);
 }
 
@@ -81,18 +87,12 @@ static bool check_memory(const Component *layer, Error *error) {
                                 part_at(layer->part, "cell"), error);
 }
 
-static bool cell_to_excite(const Medium *self, Cell *cell) {
-    return medium_cell_at(self, (float[3]){(float)self->excite.v[0], (float)self->excite.v[1]}, cell);
-}
-
 static bool configure(Component *layer, Error *error) {
     Medium *self = layer->self;
     Location at = part_at(layer->part, "excite");
     Cell cell;
     if (!stage_check_vector(layer->stage, self->excite, at, error)) return false;
-    if (!self->sparks)
-        return check_memory(layer, error) && (!self->excite.count || cell_to_excite(self, &cell) ||
-                                              fail_at(error, at, "`excite` is outside the world"));
+    if (!self->sparks) return check_memory(layer, error);
     if (!self->excite.count) return true;
     if (cell_to_excite(self, &cell))
         medium_emit(self, cell);

@@ -220,6 +220,88 @@ TEST(a_restored_world_goes_on_as_the_old_one_does) {
     }
 }
 
+typedef struct Changes {
+    const char *file, *sets[3][2];
+} Changes;
+
+static void meddle(ThrongWorld *world, const Changes *changes, Dice dice) {
+    uint32_t ids[100];
+    size_t count = throng_world_agent_count(world, 0);
+    Vec place = {(float)dice_between(&dice, -2, 2), (float)dice_between(&dice, -2, 2)};
+    const char *const *set = changes->sets[dice_below(&dice, 3)];
+    require(count <= 100, "%zu agents", count);
+    OK(throng_world_read(world, 0, THRONG_ID, ids, 0, &error));
+    Vec *places = read_vectors(world, 0, THRONG_POSITION);
+    places[0] = place;
+    switch (dice_below(&dice, 8)) {
+    case 0: OK(throng_world_add(world, 0, 1, &place, NULL, 0, NULL, &error)); break;
+    case 1: OK(throng_world_remove(world, 0, count > 0, ids + dice_below(&dice, (int)count + !count), &error)); break;
+    case 2: write_vectors(world, 0, THRONG_POSITION, places); break;
+    case 3:
+    case 4: set_live(world, set[0], set[1]); break;
+    default: run_steps(world, 1);
+    }
+    free(places);
+}
+
+static const Changes CHANGES[] = {
+    {"medium.yaml", {{"medium.excite", "[4, -3]"}, {"medium.transmission", "0.2"}, {"groups.swimmers.sight", "1"}}},
+    {"formation.yaml",
+     {{"formation.parts.tail.lost", "[1]"},
+      {"formation.max_scale", "0.5"},
+      {"groups.drones.behaviors.follow.assign", "none"}}},
+    {"formation.yaml", {{"formation.parts.tail.lost", "[]"}, {"formation.heading", "-t"}, {"dt", "0.05"}}},
+    {"diffusion.yaml",
+     {{"formation.parts.ring.lost", "[2]"}, {"targets.goal.at.1", "t"}, {"formation.parts.ring.lost", "[]"}}},
+    {"talk.yaml",
+     {{"groups.robots.behaviors.script.globals.PACE", "3"},
+      {"groups.robots.behaviors.script.globals.PACE", "9"},
+      {"groups.robots.radio.loss", "0.5"}}},
+};
+
+static ThrongScenario *load_small(const Changes *changes) {
+    char path[4096];
+    snprintf(path, sizeof path, SOURCE_DIR "/tests/library/small/%s", changes->file);
+    return load(path);
+}
+
+TEST(a_snapshot_may_be_taken_after_any_change) {
+    for (size_t trial = 0; trial < 8 * COUNT_OF(CHANGES); trial++) {
+        const Changes *changes = &CHANGES[trial % COUNT_OF(CHANGES)];
+        ThrongScenario *scenario = load_small(changes);
+        ThrongWorld *unbroken = world_of(load_small(changes), 1, NULL), *twin = world_of(load_small(changes), 1, NULL);
+        Dice dice = {trial};
+        for (int turn = 0; turn < 25; turn++) {
+            Dice same = {dice_word(&dice)};
+            meddle(unbroken, changes, same), meddle(twin, changes, same);
+            const void *bytes;
+            size_t size;
+            ThrongWorld *old = twin;
+            OK(throng_world_snapshot(old, &bytes, &size, &error));
+            OK(throng_world_restore(scenario, NULL, bytes, size, &twin, &error));
+            throng_world_destroy(old);
+            require(throng_world_digest(twin) == throng_world_digest(unbroken), "%s differs in trial %zu at turn %d",
+                    changes->file, trial, turn);
+        }
+        throng_world_destroy(unbroken), throng_world_destroy(twin), throng_scenario_destroy(scenario);
+    }
+}
+
+TEST(an_event_that_never_fires_changes_nothing) {
+    for (size_t i = 0; i < 3 * COUNT_OF(CHANGES); i++) {
+        const Changes *changes = &CHANGES[i / 3];
+        ThrongScenario *with = load_small(changes), *without = load_small(changes);
+        char events[200];
+        snprintf(events, sizeof events, "[{step: 99, set: {%s: %s}}]", changes->sets[i % 3][0],
+                 changes->sets[i % 3][1]);
+        OK(throng_scenario_set(with, "events", events, &error));
+        OK(throng_scenario_set(without, "events", "[]", &error));
+        assert_true(digest_after(world_of(with, 1, NULL), 6) == digest_after(world_of(without, 1, NULL), 6));
+    }
+    throng_world_destroy(
+        world_from("{world: {size: [9, 9]}, medium: {}, events: [{step: 1, set: {medium.excite: [99, 0]}}]}"));
+}
+
 TEST(a_damaged_or_foreign_snapshot_is_refused) {
     const char *yaml = "groups: {a: {count: 2, body: foot-bot}}";
     ThrongScenario *scenario = scenario_from("%s", yaml);
@@ -308,6 +390,8 @@ int main(void) {
         cmocka_unit_test(queries_equal_brute_force_and_change_no_run),
         cmocka_unit_test(a_moved_target_goes_on_at_its_velocity),
         cmocka_unit_test(a_restored_world_goes_on_as_the_old_one_does),
+        cmocka_unit_test(a_snapshot_may_be_taken_after_any_change),
+        cmocka_unit_test(an_event_that_never_fires_changes_nothing),
         cmocka_unit_test(a_damaged_or_foreign_snapshot_is_refused),
         cmocka_unit_test(two_worlds_run_in_two_threads),
         cmocka_unit_test(checking_finds_what_an_event_would_get_wrong),

@@ -1,0 +1,2 @@
+groups:
+  robots: {count: 6, body: foot-bot, behaviors: {script: talk.bzz}}
