@@ -21,7 +21,8 @@ class Header(ProgramTest):
         for compiler, standard, suffix in ("cc", "c99", "c"), ("c++", "c++11", "cc"), ("c++", "c++20", "cc"):
             with self.subTest(standard):
                 subprocess.run([compiler, f"-std={standard}", "-pedantic", "-Wall", "-Wextra", "-Werror", "-I",
-                                ROOT / "include", "-c", self.write(f"use.{suffix}", SOURCE)], cwd=self.folder, check=True)
+                                ROOT / "include", "-c", self.write(f"use.{suffix}", SOURCE)],
+                               cwd=self.folder, check=True)
                 needed = subprocess.check_output(["nm", "-u", "use.o"], cwd=self.folder, text=True)
                 self.assertEqual(sorted(re.findall(r"\w*throng_\w+", needed)), sorted(FUNCTIONS))
 
