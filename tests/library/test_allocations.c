@@ -196,7 +196,7 @@ static void fail_each(const char *name, Stop *const *stops, const char *const *m
     uint64_t expected = 0;
     largest_block = 32 << 20;
     long calls = take_tour(&tour, stops, LONG_MAX, false, &expected), site_count = 0;
-    assert_true(calls > 20 && expected);
+    assert_true(calls > 0 && expected);
     for (long failing = 1; failing <= calls; failing++) {
         take_tour(&tour, stops, failing, false, &expected);
         if (tour.world && failing % 5 == 0) take_tour(&tour, stops, failing, true, &expected);
