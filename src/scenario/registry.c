@@ -7,9 +7,11 @@ BODIES(DECLARE_BODY)
 BEHAVIORS(DECLARE_BEHAVIOR)
 OBSTACLES(DECLARE_OBSTACLE)
 
-/* A kind's table is the same on every path, so scenarios are bound with the scalar one. */
-#define BODY_SCHEMA(name) &body_##name##_scalar.schema,
-#define BEHAVIOR_SCHEMA(name) &behavior_##name##_scalar.schema,
+/* A kind's table is the same on every path, so scenarios are bound with the first. */
+#define FIRST(address, ...) (address)
+#define FIRST_SCHEMA(addresses) &FIRST(addresses)->schema,
+#define BODY_SCHEMA(name) FIRST_SCHEMA(SIMD_ADDRESSES(body_##name))
+#define BEHAVIOR_SCHEMA(name) FIRST_SCHEMA(SIMD_ADDRESSES(behavior_##name))
 #define OBSTACLE_SCHEMA(name) &obstacle_##name.schema,
 const Schema *const body_schemas[] = {BODIES(BODY_SCHEMA) NULL};
 const Schema *const behavior_schemas[] = {BEHAVIORS(BEHAVIOR_SCHEMA) NULL};
