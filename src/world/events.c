@@ -46,7 +46,8 @@ static bool attach_event(Stage *stage, const Part *part, Error *error) {
          (!group->fault_column && !group_add_column(group, "faults", true, &group->fault_column, error))))
         return false;
     return !addition || (find_group(stage, &event->add, addition->group, &group, error) &&
-                         start_prepare(&addition->start, &event->add, group, &addition->count, error));
+                         start_prepare(&addition->start, &event->add, group, &addition->count, error) &&
+                         world_check_room(group, addition->count, part_at(&event->add, "count"), &(double){0}, error));
 }
 
 /* Random numbers go by an event's place among those that draw any, so that adding a `set` changes nobody's fate. */

@@ -9,23 +9,25 @@ enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
 
 static double bytes_per_agent(const Group *group) {
     double bytes = 2.0 * sizeof(uint32_t) * group->column_count + INDEX_BYTES;
-    FOR_COMPONENTS (component, group->stage)
-        if (component->group == group) bytes += (double)component->kind->agent_bytes;
+    for (int i = 0; i <= group->behavior_count; i++)
+        bytes += (double)(i ? &group->behaviors[i - 1] : group->body)->kind->agent_bytes;
     for (const NearestQuery *query = group->nearest_queries; query; query = query->next)
         bytes += TREE_BYTES + (double)sizeof(uint32_t) * query->reach.nearest;
     return bytes;
 }
 
+bool world_check_room(const Group *group, int64_t count, Location at, double *bytes, Error *error) {
+    if (group->body->kind->on_lattice) return true;
+    *bytes += (double)peers_share(group->stage->peers, 1, (uint64_t)count) * bytes_per_agent(group);
+    return check_fits_in_memory(*bytes, (double)count, "agents", at, error);
+}
+
 bool world_check_memory(const ThrongWorld *world, Error *error) {
-    double needed = 0;
+    double bytes = 0;
     FOR_GROUPS (group, &world->stage) {
-        if (group->body->kind->on_lattice) continue;
-        int64_t count = group_settings(world, group)->count;
-        needed += (double)peers_share(world->stage.peers, 1, (uint64_t)count) * bytes_per_agent(group);
-        if (needed > SURELY_FITS && needed > (double)memory_limit())
-            return fail_at(error, part_at(group_settings(world, group)->start.owner, "count"),
-                           "%" PRId64 " agents need about %.1f GB of memory, and there is %.1f GB", count, needed / 1e9,
-                           (double)memory_limit() / 1e9);
+        const GroupSettings *settings = group_settings(world, group);
+        if (!world_check_room(group, settings->count, part_at(settings->start.owner, "count"), &bytes, error))
+            return false;
     }
     return true;
 }

@@ -74,6 +74,8 @@ bool world_configure(ThrongWorld *world, Error *error);
 
 /* ---- population.c ---- */
 
+/* Adds to `bytes` what so many more agents take, and refuses a total that would not fit. */
+bool world_check_room(const Group *group, int64_t count, Location at, double *bytes, Error *error);
 bool world_check_memory(const ThrongWorld *world, Error *error);
 bool world_populate(ThrongWorld *world, Error *error);
 bool world_add_agents(const Start *start, Group *group, size_t count, Error *error);

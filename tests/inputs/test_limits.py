@@ -90,6 +90,7 @@ class Limits(ProgramTest):
     def test_what_would_not_fit_is_refused_before_it_is_tried(self):
         for text in ["groups: {a: {count: 2e7, start: {density: 1}}}",
                      "groups: {a: {count: 1e7, start: {density: 1}}, b: {count: 1e7, start: {density: 1}}}",
+                     "{world: {size: [9, 9]}, groups: {a: {count: 1}}, events: [{step: 9, add: {count: 1e9}}]}",
                      "targets: {a: {count: 1e7}, b: {count: 1e7}, c: {count: 1e7}}",
                      "formation: {parts: {a: {count: 2e7}}}",
                      "{world: {size: [6e4, 6e4]}, medium: {}}"]:
