@@ -58,14 +58,19 @@ static bool index_parts(Plan *plan, Arena *arena, Error *error) {
         if (i) plan->by_name[i - 1] = part;
     }
     qsort(plan->by_name, plan->part_count - 1, sizeof *plan->by_name, compare_names);
+    for (int i = plan->part_count - 1; i--;)
+        if (!names_put(&plan->first_named, arena, plan->by_name[i]->name, &plan->by_name[i]))
+            return fail_no_memory(error);
     return true;
 }
 
 /* ---- Names ---- */
 
-/* The first place in `by_name` that is not before a part called `name` with the number `from`. */
+/* Where in `by_name` the parts called `name` start, leaving out those numbered below `from`. */
 static int search_names(const Plan *plan, const char *name, int from) {
-    int low = 0, high = plan->part_count - 1;
+    const PlanPart **first = names_get(&plan->first_named, name);
+    if (!first) return plan->part_count - 1;
+    int low = (int)(first - plan->by_name), high = *first < plan->parts + from ? plan->part_count - 1 : low;
     while (low < high) {
         int middle = (low + high) / 2, order = strcmp(plan->by_name[middle]->name, name);
         if (order < 0 || (order == 0 && plan->by_name[middle] < plan->parts + from))

@@ -2,7 +2,7 @@
  * docs/formations.md has the mathematics. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/names.h"
 
 #include <math.h>
 
@@ -82,6 +82,7 @@ typedef struct Plan {
     int point_count; /* of all targets */
 
     const PlanPart **by_name; /* filled in by plan_check */
+    Names first_named;        /* from a name to its first place in `by_name` */
 } Plan;
 
 /* Numbers the agents, finds the parts that ends name, and refuses what makes no sense. */

@@ -98,7 +98,7 @@ ThrongStatus throng_scenario_set(ThrongScenario *scenario, const char *path, con
 }
 
 bool scenario_bind(const ThrongScenario *scenario, Arena *arena, Part *bound, Error *error) {
-    Node *root = node_copy(arena, scenario->root);
+    Node *root = scenario->is_lent ? scenario->root : node_copy(arena, scenario->root);
     if (!root) return fail_no_memory(error);
     return settings_bind(&(Reader){arena, scenario->file, error}, &scenario_schema, root, bound);
 }

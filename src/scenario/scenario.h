@@ -13,6 +13,7 @@ struct ThrongScenario {
     Arena arena;
     const char *file; /* other files are found beside it */
     Node *root;
+    bool is_lent; /* to one world, which binds the tree itself and not a copy */
     struct Extension *extensions;
 };
 

@@ -22,6 +22,9 @@ void inspect_set_file_access(ThrongScenario *scenario, FileAccess access);
  * by all the processes together; a frame and a save hold this slab alone. */
 void inspect_set_peers(ThrongScenario *scenario, const Peers *peers);
 
+/* Spares the next world a copy of the scenario, which must outlive it and can then only be destroyed. */
+void inspect_lend_scenario(ThrongScenario *scenario);
+
 bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error);
 
 /* Whether the text starts as a path does, with one of a scenario's keys, in any letter case. */

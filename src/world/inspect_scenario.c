@@ -11,6 +11,8 @@ void inspect_set_file_access(ThrongScenario *scenario, FileAccess access) { scen
 
 void inspect_set_peers(ThrongScenario *scenario, const Peers *peers) { scenario->peers = peers; }
 
+void inspect_lend_scenario(ThrongScenario *scenario) { scenario->is_lent = true; }
+
 bool inspect_copy_scenario(const ThrongScenario *scenario, ThrongScenario **copy, Error *error) {
     ThrongScenario *made = *copy = memory_alloc(&scenario->memory, 1, sizeof *made);
     if (!made) return fail_no_memory(error);
