@@ -35,39 +35,56 @@ static bool flatten_offset(const Group *own, const Group *other, float offset[3]
     return level;
 }
 
-static int find_near(const Crowd *crowd, uint32_t member, uint32_t near[MAX_TOUCHING]) {
+typedef struct Nearest {
+    int count;
+    uint32_t *members;
+    float squares[MAX_TOUCHING];
+} Nearest;
+
+/* False if the list is full of nearer bodies. */
+static bool offer(Nearest *nearest, const Crowd *crowd, uint32_t member, float squared) {
+    int place = nearest->count;
+    for (; place > 0; place--) {
+        float before = nearest->squares[place - 1];
+        if (before < squared || (before == squared && crowd->id[nearest->members[place - 1]] < crowd->id[member]))
+            break;
+        if (place < MAX_TOUCHING)
+            nearest->squares[place] = before, nearest->members[place] = nearest->members[place - 1];
+    }
+    if (place == MAX_TOUCHING) return false;
+    nearest->squares[place] = squared, nearest->members[place] = member;
+    nearest->count += nearest->count < MAX_TOUCHING;
+    return true;
+}
+
+/* With a NULL `near`, it stops at the first. */
+static inline int find_near(const Crowd *crowd, uint32_t member, uint32_t near[MAX_TOUCHING]) {
     const Group *own = crowd_group(crowd, member);
-    float from[3], offset[3], squares[MAX_TOUCHING];
+    float from[3], offset[3];
     point_read(crowd->index.position, member, from);
     float low[3] = {from[0], from[1], from[2] - crowd->tallest}, high[3] = {from[0], from[1], from[2] + crowd->tallest};
     Spans spans;
-    int count = 0;
+    Nearest nearest = {.members = near};
     cell_index_find(&crowd->index, low, high, (own->radius + crowd->widest) * (1 + MARGIN / 2), &spans);
     FOR_SPANS (other, &spans) {
+        if (other == member) continue;
         const Group *group = crowd_group(crowd, other);
         cell_index_offset(&crowd->index, from, other, offset);
-        if (other == member || !flatten_offset(own, group, offset)) continue;
+        if (!flatten_offset(own, group, offset)) continue;
         float squared = dot3(offset, offset), reach = (own->radius + group->radius) * (1 + MARGIN / 2);
         if (squared > reach * reach) continue;
-        int place = count;
-        for (; place > 0; place--) {
-            if (squares[place - 1] < squared ||
-                (squares[place - 1] == squared && crowd->id[near[place - 1]] < crowd->id[other]))
-                break;
-            if (place < MAX_TOUCHING) squares[place] = squares[place - 1], near[place] = near[place - 1];
-        }
-        if (place < MAX_TOUCHING) squares[place] = squared, near[place] = other;
-        count += count < MAX_TOUCHING;
+        if (!near) return 1;
+        /* Bodies on one spot come in order of id, so the rest of a pile has nothing better. */
+        if (!offer(&nearest, crowd, other, squared) && squared == 0) return nearest.count;
     }
-    return count;
+    return nearest.count;
 }
 
 static void mark_crowded(void *context, size_t begin, size_t end, int worker) {
     Contacts *contacts = context;
-    uint32_t near[MAX_TOUCHING];
     (void)worker;
     for (size_t member = begin; member < end; member++)
-        contacts->slots[member] = find_near(&contacts->crowd, (uint32_t)member, near) > 0;
+        contacts->slots[member] = (uint32_t)find_near(&contacts->crowd, (uint32_t)member, NULL);
 }
 
 static void list_near(void *context, size_t begin, size_t end, int worker) {

@@ -144,6 +144,19 @@ WIDE_INLINE WideInt wide_min_int(WideInt a, WideInt b) {
 #endif
 }
 
+/* Chooses each lane by its index, which is below LANES. */
+WIDE_INLINE WideInt wide_shuffle(WideInt value, WideInt index) {
+#if defined WIDE_IS_avx512
+    return (WideInt)_mm512_permutexvar_epi32((__m512i)index, (__m512i)value);
+#elif defined WIDE_IS_avx2
+    return (WideInt)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)index);
+#else
+    WideInt chosen;
+    FOR_LANES (lane) chosen[lane] = value[index[lane]];
+    return chosen;
+#endif
+}
+
 /* Whether wide_permute is quicker than its loop. */
 #define WIDE_PERMUTES (LANES >= 8)
 

@@ -10,17 +10,26 @@ typedef struct Bodies {
     uint32_t member[PLAIN_LINKS + 2 * MAX_LANES];
 } Bodies;
 
-/* The first few are written whether they are set or not, which spares a branch that no processor can predict. */
-WIDE_INLINE int append_lanes(uint32_t *list, int count, uint32_t first, unsigned lanes) {
-    for (int i = 0; i < (LANES < 4 ? LANES : 4) || lanes; i++, lanes &= lanes - 1) {
-        list[count] = first + (uint32_t)__builtin_ctz(lanes | 1U << LANES);
-        count += lanes != 0;
-    }
-    return count;
+/* The lanes that are set, in order, and then any. */
+WIDE_INLINE WideInt chosen_lanes(unsigned lanes) {
+#if LANES == 8
+#define LANE_AT(set, lane) (((set) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((set) & ((1U << (lane)) - 1)))
+#define SETS_1(s)                                                                                                      \
+    (LANE_AT(s, 1) | LANE_AT(s, 2) | LANE_AT(s, 3) | LANE_AT(s, 4) | LANE_AT(s, 5) | LANE_AT(s, 6) | LANE_AT(s, 7))
+#define SETS_4(s) SETS_1(s), SETS_1((s) + 1), SETS_1((s) + 2), SETS_1((s) + 3)
+#define SETS_16(s) SETS_4(s), SETS_4((s) + 4), SETS_4((s) + 8), SETS_4((s) + 12)
+#define SETS_64(s) SETS_16(s), SETS_16((s) + 16), SETS_16((s) + 32), SETS_16((s) + 48)
+    static const uint32_t nibbles[256] = {SETS_64(0), SETS_64(64), SETS_64(128), SETS_64(192)};
+    return wide_int((int32_t)nibbles[lanes]) >> 4 * wide_lane_numbers() & 7;
+#else
+    WideInt chosen = {0};
+    for (int count = 0; lanes; lanes &= lanes - 1) chosen[count++] = __builtin_ctz(lanes);
+    return chosen;
+#endif
 }
 
 /* False if there are too many, or the search crosses a wrapped edge. */
-static bool gather(const Crowd *crowd, const float at[3], uint32_t own, float reach, Bodies *bodies) {
+WIDE_INLINE bool gather(const Crowd *crowd, const float at[3], uint32_t own, float reach, Bodies *bodies) {
     Spans spans;
     cell_index_find(&crowd->index, at, at, reach, &spans);
     if (spans.wraps) return false;
@@ -29,11 +38,20 @@ static bool gather(const Crowd *crowd, const float at[3], uint32_t own, float re
     for (const Span *span = spans.items; span < spans.items + spans.count; span++)
         for (uint32_t first = span->begin; first < span->end; first += LANES) {
             Wide x = wide_load(xs + first) - at[0], y = wide_load(ys + first) - at[1];
+            WideInt id = wide_load_int(crowd->id + first);
             Mask is_near = (x * x + y * y <= reach * reach) & (wide_lane_numbers() < (int32_t)(span->end - first)) &
-                           (wide_load_int(crowd->id + first) != (int32_t)own);
-            count = append_lanes(bodies->member, count, first, wide_bits(is_near));
+                           (id != (int32_t)own);
+            WideInt lanes = chosen_lanes(wide_bits(is_near));
+            wide_store(bodies->x + count, (Wide)wide_shuffle((WideInt)x, lanes));
+            wide_store(bodies->y + count, (Wide)wide_shuffle((WideInt)y, lanes));
+            wide_store_int(bodies->id + count, wide_shuffle(id, lanes));
+            wide_store_int(bodies->member + count, lanes + (int32_t)first);
+            count += __builtin_popcount(wide_bits(is_near));
             if (count > PLAIN_LINKS) return false;
         }
+    /* The lanes past the last body must hold numbers that are cheap to work with. */
+    wide_store(bodies->x + count, wide(1)), wide_store(bodies->y + count, wide(1));
+    wide_store_int(bodies->id + count, wide_int(0));
     bodies->count = count;
     return true;
 }
@@ -48,12 +66,6 @@ static bool is_blocked(const Bodies *bodies, const Group *group, int sender) {
     return false;
 }
 
-WIDE_INLINE Wide gather_lanes(const float *column, const uint32_t *members) {
-    Wide value;
-    FOR_LANES (lane) value[lane] = column[members[lane]];
-    return value;
-}
-
 int WIDE_NAME(listen_plainly)(const Surroundings *surroundings, const Group *group, size_t agent, Link *links) {
     const Crowd *crowd = &surroundings->crowd;
     const float at[3] = {group->position[0][agent], group->position[1][agent]};
@@ -62,14 +74,6 @@ int WIDE_NAME(listen_plainly)(const Surroundings *surroundings, const Group *gro
     Bodies bodies;
     if (!gather(crowd, at, group->id[agent], range + crowd->widest, &bodies)) return -1;
     const int count = bodies.count;
-    wide_store_int(bodies.member + count, wide_int(0));
-    for (int first = 0; first < count; first += LANES) {
-        wide_store(bodies.x + first, gather_lanes(crowd->index.position[0], bodies.member + first) - at[0]);
-        wide_store(bodies.y + first, gather_lanes(crowd->index.position[1], bodies.member + first) - at[1]);
-        WideInt id;
-        FOR_LANES (lane) id[lane] = (int32_t)crowd->id[bodies.member[first + lane]];
-        wide_store_int(bodies.id + first, id);
-    }
 
     float distances[PLAIN_LINKS + MAX_LANES], azimuths[PLAIN_LINKS + MAX_LANES];
     int32_t ranks[PLAIN_LINKS + MAX_LANES];

@@ -148,9 +148,50 @@ static inline __attribute__((always_inline)) void find(const CellIndex *index, c
         search_anywhere(index, reach, spans);
 }
 
-void cell_index_find(const CellIndex *index, const float low[3], const float high[3], float radius, Spans *spans) {
+typedef float Corners __attribute__((vector_size(16)));
+typedef int32_t CornerCells __attribute__((vector_size(16)));
+
+/* The usual search in a plane: a few rows, clear of the edges of the box and of the table. It takes cell_along of the
+ * low x and y and the high x and y at once. */
+static inline bool find_in_plane(const CellIndex *index, const float low[3], const float high[3], float radius,
+                                 Spans *spans) {
+    const CellAxis *x = &index->axes[0], *y = &index->axes[1];
+    const Box *box = index->box;
+    radius = search_radius(radius);
+    Corners corners = (Corners){low[0], low[1], high[0], high[1]} + (Corners){-radius, -radius, radius, radius};
+    if (box->edges == EDGES_WRAP && !(corners[0] > box->low[0] && corners[1] > box->low[1] &&
+                                      corners[2] < box->high[0] && corners[3] < box->high[1]))
+        return false;
+    Corners scaled = (corners - (Corners){x->origin, y->origin, x->origin, y->origin}) *
+                     (Corners){x->scale, y->scale, x->scale, y->scale};
+    if (!x->stride ||
+        !(scaled[0] >= x->lowest && scaled[1] >= y->lowest && scaled[2] < x->highest && scaled[3] < y->highest))
+        return false;
+    CornerCells cells = __builtin_convertvector(scaled, CornerCells);
+    cells += (__builtin_convertvector(cells, Corners) > scaled) - (CornerCells){x->first, y->first, x->first, y->first};
+    int32_t first = cells[0] >> x->shift, last = cells[2] >> x->shift, rows = cells[3] - cells[1] + 1;
+    if ((first | cells[1]) < 0 || last >= x->buckets || cells[3] >= y->buckets || rows > FEW_ROWS) return false;
+    const uint32_t *row = index->starts + (ptrdiff_t)(cells[1] + 1) * y->stride + 1;
+    for (int r = 0; r < rows; r++, row += y->stride) {
+        spans->items[r] = (Span){row[first], row[last + 1]};
+        if (index->coarse && row[last + 1] - row[first] > 2 * FEW_POINTS) return false;
+    }
+    spans->count = rows, spans->wraps = false, spans->are_rows = true;
+    return true;
+}
+
+static __attribute__((noinline)) void find_anyhow(const CellIndex *index, const float low[3], const float high[3],
+                                                  float radius, Spans *spans) {
     if (index->box->dimensions == 2)
         find(index, low, high, radius, 2, spans);
     else
         find(index, low, high, radius, 3, spans);
+}
+
+void cell_index_find(const CellIndex *index, const float low[3], const float high[3], float radius, Spans *spans) {
+    if (index->count <= FEW_POINTS) {
+        spans->items[0] = (Span){0, (uint32_t)index->count};
+        spans->count = 1, spans->wraps = index->box->edges == EDGES_WRAP, spans->are_rows = false;
+    } else if (index->box->dimensions == 3 || !find_in_plane(index, low, high, radius, spans))
+        find_anyhow(index, low, high, radius, spans);
 }
