@@ -52,6 +52,7 @@ typedef struct BuzzOptions {
     bool brief_floats;         /* `log` prints 1.5 as ARGoS does, not 1.500000 */
     bool share_start;          /* run once, for all robots, the top-level code that cannot tell them apart */
     bool stress_collector;     /* collect after every allocation */
+    bool only_interpret;       /* make no machine code */
 } BuzzOptions;
 
 BuzzProgram *buzz_compile(const BuzzOptions *options, Error *error);
@@ -104,10 +105,10 @@ BuzzRobot *buzz_robot_create(const BuzzProgram *program, int32_t id, uint64_t se
 void buzz_robot_destroy(const BuzzProgram *program, BuzzRobot *robot);
 BuzzValue buzz_robot_global(const BuzzRobot *robot, int slot);
 
-/* For a robot whose turn comes soon. */
-static inline void buzz_prefetch(const BuzzRobot *robot) {
-    for (int line = 0; line < 4; line++) __builtin_prefetch((const char *)robot + 64 * line);
-}
+/* The same in memory of the caller's, aligned to eight bytes. */
+size_t buzz_robot_size(const BuzzProgram *program);
+BuzzRobot *buzz_robot_init(const BuzzProgram *program, void *zeroed, int32_t id, uint64_t seed);
+void buzz_robot_release(const BuzzProgram *program, BuzzRobot *robot);
 
 /* Adds a line "NAME: VALUE" for each global that the script has set, functions aside. */
 void buzz_list_globals(const BuzzProgram *program, const BuzzRobot *robot, Text *out);

@@ -3,6 +3,8 @@
 
 enum { LEAST_CHUNK = 232, MOST_CHUNK = 1 << 20, LEAST_COLLECTED_HEAP = 512, MOST_REMEMBERED = 1 << 15 };
 
+enum { KEPT_STACK = 128 };
+
 typedef struct Collector {
     BuzzVm *vm;
     unsigned ages; /* of the objects that move */
@@ -231,6 +233,21 @@ bool buzz_collect(BuzzVm *vm) {
     bool is_due = robot->heap_bytes > robot->collect_at && robot->heap_bytes > LEAST_COLLECTED_HEAP;
     if (vm->program->stress_collector && robot->heap_bytes < 8192 && vm->collections++ % 3 == 0) is_due = true;
     return !is_due || collect_all(&collector);
+}
+
+/* Most turns keep nothing new, which the globals' addresses alone can tell. */
+bool buzz_collect_after_turn(BuzzVm *vm) {
+    const BuzzRobot *robot = vm->robot;
+    if (vm->overflow || vm->written_slots.count || vm->written_tables.count || vm->program->stress_collector)
+        return buzz_collect(vm);
+    const Value nursery = (uintptr_t)vm->nursery;
+    for (size_t i = 0, count = vm->program->slot_count; i < count; i++)
+        if (robot->slots[i] - nursery < NURSERY_BYTES) return buzz_collect(vm);
+    vm->nursery_next = vm->nursery;
+    /* The next turn will need about as much of the stack, and extending it means a pause in the machine code. */
+    if (vm->cleared > vm->stack + KEPT_STACK) vm->cleared = vm->stack + KEPT_STACK;
+    memset(vm->stack, 0, (size_t)(vm->cleared - vm->stack) * sizeof(Value));
+    return true;
 }
 
 bool buzz_thaw(BuzzVm *vm, const Table *table) {

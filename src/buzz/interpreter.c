@@ -111,8 +111,18 @@ static inline void store_float(Value *slot, float number) {
 
 static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
 
+bool buzz_call_native(BuzzVm *vm, Value *base, Instruction *pc) {
+    vm->pc = pc;
+    Value result = call_native(vm, as_closure(base[pc->b])->function, base + pc->b + 1, pc->c);
+    if (unlikely(result == BUZZ_FAILED)) return false;
+    base[pc->a] = result;
+    if (likely(!vm->wants_collection)) return true;
+    vm->top = frame_end(base);
+    return buzz_collect(vm);
+}
+
 // clang-format off
-#define DISPATCH() goto *labels[pc->op]
+#define DISPATCH() goto *next[pc->op]
 #define NEXT() do { pc++; DISPATCH(); } while (0)
 #define RESULT(value) do { base[pc->a] = (value); NEXT(); } while (0)
 #define BRANCH(truth) do { if ((truth) == pc->sense) NEXT(); pc += pc->jump; DISPATCH(); } while (0)
@@ -160,15 +170,29 @@ static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])
         if (BOTH_NUMBERS) BRANCH(buzz_to_float(x) operator buzz_to_float(y));                                          \
         comparison = OP_##name; goto compare)
 
-/* Runs until the function at `base[-1]` returns. After a failure the caller unwinds the frames. */
-static Value run(BuzzVm *vm, Instruction *pc, Value *base) {
+Value buzz_interpret(BuzzVm *vm, Instruction *pc, Value *base) {
 #define X(name) &&name,
     static const void *const labels[] = {OPCODES(X)};
 #undef X
+#define X(name) &&try_machine,
+    static const void *const to_machine[] = {OPCODES(X)};
+#undef X
+    const Machine *const machine = &vm->program->machine;
+    const void *const *const next = machine->entries ? to_machine : labels;
     Value *const globals = vm->robot->slots;
     Value x, y, *slot;
     Opcode comparison;
-    DISPATCH();
+    goto *labels[pc->op];
+
+try_machine: {
+    const MachineEntry *entry = &machine->entries[pc - vm->code];
+    if (entry->resume) {
+        Pause pause = machine->enter(vm, base, entry->start);
+        if (!pause.pc) return pause.result;
+        pc = pause.pc, base = pause.base;
+    }
+    goto *labels[pc->op];
+}
 
 MOVE: RESULT(base[pc->b]);
 LOAD: RESULT(pc->constant);
@@ -290,10 +314,8 @@ CALL: {
         NEXT();
     }
     if (function->call) {
-        if (unlikely((x = call_native(vm, function, arguments, pc->c)) == BUZZ_FAILED)) return BUZZ_FAILED;
-        base[pc->a] = x;
-        if (likely(!vm->wants_collection)) NEXT();
-        goto safe_point;
+        if (unlikely(!buzz_call_native(vm, base, pc))) return BUZZ_FAILED;
+        NEXT();
     }
     if (unlikely(!prepare_frame(vm, function, arguments, pc->c))) return BUZZ_FAILED;
     *vm->frame++ = (Frame){pc, base};
@@ -331,32 +353,11 @@ safe_point:
 }
 // clang-format on
 
-static Value call_on_stack(BuzzVm *vm, Value *base, int count) {
+Value buzz_call_on_stack(BuzzVm *vm, Value *base, int count) {
     const Function *function = as_closure(base[-1])->function;
-    if (function->call) {
-        vm->top = base + count;
-        if (!spend(vm, 4) || (vm->wants_collection && !buzz_collect(vm))) return BUZZ_FAILED;
-        return call_native(vm, function, base, count);
-    }
-    if (!prepare_frame(vm, function, base, count)) return BUZZ_FAILED;
-    *vm->frame++ = (Frame){vm->pc, NULL};
-    return run(vm, vm->code + function->entry, base);
-}
-
-Value buzz_call(BuzzVm *vm, Value callee, const Value *arguments, int count) {
-    Value *top = vm->top, *base = top + 1;
-    Frame *frame = vm->frame;
-    Instruction *pc = vm->pc;
-    if (unlikely(vm->callback_depth > vm->program->limits.nesting))
-        return buzz_fail(vm, "callbacks nest deeper than the limit of %d", vm->program->limits.nesting);
-    if (unlikely(base + count + STACK_MARGIN > vm->cleared) && !buzz_extend_stack(vm, base + count)) return BUZZ_FAILED;
-    base[-1] = callee;
-    for (int i = 0; i < count; i++) base[i] = arguments[i];
-    vm->callback_depth++;
-    Value result = call_on_stack(vm, base, count);
-    vm->callback_depth--;
-    vm->top = top;
-    vm->frame = frame;
-    vm->pc = pc;
-    return result;
+    if (!function->call)
+        return prepare_frame(vm, function, base, count) ? buzz_enter_function(vm, function, base) : BUZZ_FAILED;
+    vm->top = base + count;
+    if (!spend(vm, 4) || (vm->wants_collection && !buzz_collect(vm))) return BUZZ_FAILED;
+    return call_native(vm, function, base, count);
 }

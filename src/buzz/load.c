@@ -151,7 +151,7 @@ bool buzz_load_shared(BuzzProgram *program, ByteReader *in, Error *error) {
     buzz_vm_destroy(vm);
     buzz_robot_destroy(program, ok ? program->template : template);
     if (ok) program->template = template;
-    return ok && (buzz_number_shared(program) || fail_no_memory(error));
+    return ok && ((buzz_translate(program) && buzz_number_shared(program)) || fail_no_memory(error));
 }
 
 bool buzz_load_robot(BuzzVm *vm, ByteReader *in) {

@@ -151,6 +151,7 @@ static bool take_options(BuzzProgram *program, const BuzzOptions *options) {
                              .allow_io = options->allow_io,
                              .brief_floats = options->brief_floats,
                              .stress_collector = options->stress_collector,
+                             .only_interpret = options->only_interpret,
                              .slot_count = FIRST_GLOBAL};
     program->path = arena_copy(&program->arena, options->path);
     program->script_folder = path_beside(&program->arena, options->path, ".");
@@ -176,7 +177,7 @@ BuzzProgram *buzz_compile(const BuzzOptions *options, Error *error) {
     BuzzProgram *program = memory_alloc(options->memory, 1, sizeof *program);
     if (((program && take_options(program, options)) || fail_no_memory(error)) &&
         compile_script(program, options, error) && (add_constants(program) || fail_no_memory(error)) &&
-        buzz_make_template(program, options, error))
+        buzz_make_template(program, options, error) && (buzz_translate(program) || fail_no_memory(error)))
         return program;
     buzz_program_destroy(program);
     return NULL;
@@ -185,6 +186,7 @@ BuzzProgram *buzz_compile(const BuzzOptions *options, Error *error) {
 void buzz_program_destroy(BuzzProgram *program) {
     if (!program) return;
     buzz_robot_destroy(program, program->template);
+    buzz_machine_free(&program->machine);
     void *blocks[] = {program->includes, program->symbols, program->globals,        program->functions,
                       program->code,     program->origins, program->shared.objects, program->shared.index};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(program->memory, blocks[i]);

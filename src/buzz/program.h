@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "buzz/code.h"
+#include "buzz/machine.h"
 
 typedef struct Source {
     const char *name;     /* as messages show it */
@@ -70,7 +70,7 @@ struct BuzzProgram {
     Arena arena;
     BuzzLimits limits;
     const char *path, *script_folder, *output_folder;
-    bool allow_io, brief_floats, stress_collector;
+    bool allow_io, brief_floats, stress_collector, only_interpret;
     bool is_lexing, has_conflict_callbacks;
 
     BuzzInclude *includes;
@@ -88,6 +88,7 @@ struct BuzzProgram {
     const Function *top_level;
     Value start; /* the closure that runs what is left of the top level for each robot */
     int largest_frame;
+    Machine machine;
 
     Class classes[MAX_CLASSES];
     int class_count;

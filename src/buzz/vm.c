@@ -3,20 +3,29 @@
 
 enum { SLOTS_PER_CALL = 32 };
 
-BuzzRobot *buzz_robot_create(const BuzzProgram *program, int32_t id, uint64_t seed) {
-    size_t slot_bytes = program->slot_count * sizeof(Value);
-    BuzzRobot *robot = memory_alloc(program->memory, 1, sizeof(BuzzRobot) + slot_bytes);
-    if (!robot) return NULL;
+size_t buzz_robot_size(const BuzzProgram *program) { return sizeof(BuzzRobot) + program->slot_count * sizeof(Value); }
+
+BuzzRobot *buzz_robot_init(const BuzzProgram *program, void *zeroed, int32_t id, uint64_t seed) {
+    BuzzRobot *robot = zeroed;
     robot->id = id;
     robot->seed = seed;
-    if (program->template) memcpy(robot->slots, program->template->slots, slot_bytes);
+    if (program->template) memcpy(robot->slots, program->template->slots, program->slot_count * sizeof(Value));
     return robot;
+}
+
+void buzz_robot_release(const BuzzProgram *program, BuzzRobot *robot) {
+    buzz_social_destroy(program->memory, robot->social);
+    buzz_free_chunks(program->memory, robot->heap);
+}
+
+BuzzRobot *buzz_robot_create(const BuzzProgram *program, int32_t id, uint64_t seed) {
+    void *zeroed = memory_alloc(program->memory, 1, buzz_robot_size(program));
+    return zeroed ? buzz_robot_init(program, zeroed, id, seed) : NULL;
 }
 
 void buzz_robot_destroy(const BuzzProgram *program, BuzzRobot *robot) {
     if (!robot) return;
-    buzz_social_destroy(program->memory, robot->social);
-    buzz_free_chunks(program->memory, robot->heap);
+    buzz_robot_release(program, robot);
     memory_free(program->memory, robot);
 }
 
@@ -44,6 +53,8 @@ BuzzVm *buzz_vm_create(const BuzzProgram *program) {
     size_t calls = (size_t)program->limits.call_depth + 1, largest = (size_t)program->largest_frame + 2 * STACK_MARGIN;
     size_t slots = calls * SLOTS_PER_CALL + 4 * largest;
     vm->program = program;
+
+    vm->callbacks_left = program->limits.nesting;
     vm->text.memory = memory;
     vm->stack = memory_resize(memory, NULL, slots + largest, sizeof(Value));
     vm->frames = memory_resize(memory, NULL, calls, sizeof(Frame));
@@ -136,7 +147,7 @@ bool buzz_leave(BuzzVm *vm) {
     forget_lazy_globals(vm, vm->provided & ~vm->robot->kept_sensors);
     vm->poses = BUZZ_NIL;
     vm->top = vm->stack;
-    return buzz_collect(vm);
+    return buzz_collect_after_turn(vm);
 }
 
 bool buzz_run_alone(const BuzzProgram *program, const Log *log, Error *error) {

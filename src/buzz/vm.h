@@ -47,7 +47,7 @@ enum { STACK_MARGIN = 16 };
 struct BuzzVm {
     char *nursery_next, *nursery_end;
     bool wants_collection, is_rehearsing;
-    int callback_depth;
+    int callbacks_left; /* that may still nest */
     int64_t budget;
     Instruction *pc;   /* NULL outside the script */
     Instruction *code; /* a private copy, which holds the inline caches */
@@ -113,6 +113,7 @@ bool buzz_check_memory(BuzzVm *vm, size_t extra);
 /* ---- Collecting. All move objects; their roots are the robot's slots and the stack below `top`. ---- */
 
 bool buzz_collect(BuzzVm *vm);
+bool buzz_collect_after_turn(BuzzVm *vm); /* with an empty stack */
 
 /* Gives the robot its own copy of a frozen table, and of the frozen objects that are linked with it. */
 bool buzz_thaw(BuzzVm *vm, const Table *table);
@@ -134,17 +135,58 @@ void buzz_free_chunks(const Memory *memory, Chunk *chunk);
 
 enum { NURSERY_BYTES = 256 << 10 };
 
+/* Runs from `pc` until the function that C code called returns. After a failure the caller unwinds the frames. */
+Value buzz_interpret(BuzzVm *vm, Instruction *pc, Value *base);
+
+/* Does the call instruction at `pc`, whose callee is written in C. */
+bool buzz_call_native(BuzzVm *vm, Value *base, Instruction *pc);
+
+/* buzz_call for any callee, once it and its arguments are at `base`. */
+Value buzz_call_on_stack(BuzzVm *vm, Value *base, int count);
+
+/* Makes the stack usable up to `end` and STACK_MARGIN beyond. */
+bool buzz_extend_stack(BuzzVm *vm, const Value *end);
+
+/* A function of the script whose frame fits, and is paid for. */
+static inline Value buzz_enter_function(BuzzVm *vm, const Function *function, Value *base) {
+    *vm->frame++ = (Frame){vm->pc, NULL};
+    const Machine *machine = &vm->program->machine;
+    if (!machine->entries) return buzz_interpret(vm, vm->code + function->entry, base);
+    Pause pause = machine->enter(vm, base, machine->entries[function->entry].start);
+    return pause.pc ? buzz_interpret(vm, pause.pc, pause.base) : pause.result;
+}
+
 /* Calls a closure. Objects may move: afterwards, only values on the stack or in the robot's slots are good. */
-Value buzz_call(BuzzVm *vm, Value callee, const Value *arguments, int count);
+static inline Value buzz_call(BuzzVm *vm, Value callee, const Value *arguments, int count) {
+    Value *top = vm->top, *base = top + 1, result;
+    Frame *frame = vm->frame;
+    Instruction *pc = vm->pc;
+    const Function *function = as_closure(callee)->function;
+    bool is_usual = !function->call && base + function->frame_size + count + STACK_MARGIN <= vm->cleared &&
+                    frame != vm->frames_end && count >= function->parameter_count && vm->budget >= function->length &&
+                    vm->callbacks_left >= 0;
+    if (unlikely(!is_usual)) {
+        if (vm->callbacks_left < 0)
+            return buzz_fail(vm, "callbacks nest deeper than the limit of %d", vm->program->limits.nesting);
+        if (base + count + STACK_MARGIN > vm->cleared && !buzz_extend_stack(vm, base + count)) return BUZZ_FAILED;
+    }
+    base[-1] = callee;
+    for (int i = 0; i < count; i++) base[i] = arguments[i];
+    vm->callbacks_left--;
+    if (likely(is_usual))
+        vm->budget -= function->length, result = buzz_enter_function(vm, function, base);
+    else
+        result = buzz_call_on_stack(vm, base, count);
+    vm->callbacks_left++;
+    vm->top = top, vm->frame = frame, vm->pc = pc;
+    return result;
+}
 
 /* Keeps a value where the collector can see it, until the native function returns. */
 static inline Value *buzz_push(BuzzVm *vm, Value value) {
     *vm->top = value;
     return vm->top++;
 }
-
-/* Makes the stack usable up to `end` and STACK_MARGIN beyond. */
-bool buzz_extend_stack(BuzzVm *vm, const Value *end);
 
 /* Computes and stores a lazy global. */
 Value buzz_provide(BuzzVm *vm, int number);

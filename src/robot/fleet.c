@@ -7,7 +7,14 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { GRAIN = 64, LOOK_AHEAD = 4, STEPS_BETWEEN_SORTS = 32, WORTH_SORTING = 2000 };
+enum {
+    GRAIN = 64,
+    LOOK_AHEAD = 2,
+    CACHE_LINE = 64,
+    PREFETCHED_BYTES = 6 * CACHE_LINE,
+    STEPS_BETWEEN_SORTS = 32,
+    WORTH_SORTING = 2000
+};
 
 typedef struct Round {
     Fleet *fleet;
@@ -41,10 +48,8 @@ static void run_range(void *context, size_t begin, size_t end, int worker) {
     Script *script = round->script;
     size_t count = script_group(script)->count;
     for (size_t agent = round->first + begin; agent < round->first + end; agent++) {
-        if (agent + 2 * LOOK_AHEAD < count) {
-            __builtin_prefetch(script_pilot(script, agent + 2 * LOOK_AHEAD));
-            buzz_prefetch(script_pilot(script, agent + LOOK_AHEAD)->robot);
-        }
+        for (size_t byte = 0; agent + LOOK_AHEAD < count && byte < PREFETCHED_BYTES; byte += CACHE_LINE)
+            __builtin_prefetch((const char *)script_pilot(script, agent + LOOK_AHEAD) + byte);
         run_robot(round, &round->fleet->seats[worker], script, agent);
     }
 }

@@ -115,8 +115,10 @@ static bool compile(Script *script, Error *error) {
         .output_folder = stage->access.output_folder,
         .allow_io = stage->access.allow_io,
         .brief_floats = true,
-        .share_start = true};
+        .share_start = true,
+        .only_interpret = stage->simd == SIMD_scalar};
     if (!options.natives || !(script->program = buzz_compile(&options, error))) return false;
+    script->pilots = (Stock){stage->memory, sizeof(Pilot) + buzz_robot_size(script->program)};
     script->given = ARENA_NEW(&stage->arena, uint64_t, buzz_slot_count(script->program));
     if (!script->given || !senses_make_shapes(script)) return fail_no_memory(error);
     for (size_t i = 0; i < script->compiled.count; i++)
@@ -262,21 +264,22 @@ static void set_pilot(const Script *script, size_t agent, const Pilot *pilot) {
 
 Pilot *pilot_create(Script *script, size_t agent, int32_t id) {
     const Group *group = script_group(script);
-    Pilot *pilot = memory_alloc(group->stage->memory, 1, sizeof *pilot);
+    Pilot *pilot = stock_take(&script->pilots, group->count);
     if (!pilot) return NULL;
     set_pilot(script, agent, pilot);
     pilot->id = id;
-    pilot->robot = buzz_robot_create(script->program, id, hash_add(script->component->random.bits, group->id[agent]));
-    return pilot->robot ? pilot : NULL;
+    pilot->robot =
+        buzz_robot_init(script->program, pilot + 1, id, hash_add(script->component->random.bits, group->id[agent]));
+    return pilot;
 }
 
-void pilot_destroy(const Script *script, size_t agent) {
+void pilot_destroy(Script *script, size_t agent) {
     const Memory *memory = script->component->stage->memory;
     Pilot *pilot = script_pilot(script, agent);
     if (!pilot) return;
-    buzz_robot_destroy(script->program, pilot->robot);
+    buzz_robot_release(script->program, pilot->robot);
     sketch_free(memory, pilot->sketch);
-    memory_free(memory, pilot);
+    stock_give_back(&script->pilots, pilot);
     set_pilot(script, agent, NULL);
 }
 
@@ -301,6 +304,7 @@ void script_release(Component *component) {
     for (size_t agent = 0; script->pilot_columns[1] && agent < component->group->count; agent++)
         pilot_destroy(script, agent);
     for (int i = 0; i < component->stage->threads; i++) buzz_vm_destroy(script->benches[i].vm);
+    stock_free(&script->pilots);
     buzz_program_destroy(script->program);
     if (script->fleet->first == script) free_fleet(script->fleet);
 }

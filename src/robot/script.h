@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/host.h"
+#include "base/stock.h"
 #include "buzz/buzz.h"
 #include "robot/drive.h"
 #include "robot/journal.h"
@@ -70,6 +71,7 @@ typedef struct Script {
     struct Fleet *fleet;
     struct Script *next; /* in the fleet */
     BuzzProgram *program;
+    Stock pilots;          /* each followed by its robot */
     struct Bench *benches; /* one for each thread */
     Drive drive;
     const BuzzShape *shapes[RECORD_COUNT];
@@ -184,7 +186,7 @@ void script_describe_agent(Component *component, size_t agent, Text *out);
 
 /* Gives an agent a robot that has run nothing yet. NULL if memory ran out. */
 Pilot *pilot_create(Script *script, size_t agent, int32_t id);
-void pilot_destroy(const Script *script, size_t agent);
+void pilot_destroy(Script *script, size_t agent);
 
 typedef enum Duty { DUTY_START, DUTY_STEP, DUTY_DESTROY, DUTY_RESET } Duty;
 

@@ -7,7 +7,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-enum { WAYS = 4 };
+enum { WAYS = 6 };
 
 /* `output` is lines that end with "|". With `error` the script must fail, and the message contain it. */
 typedef struct Case {
@@ -22,7 +22,8 @@ static Network network_for(int way, const char *path, const char *source) {
                       .source = source,
                       .limits = {.instructions = 100000000, .call_depth = 2000, .nesting = 200, .memory = 4 << 20},
                       .share_start = way & 1,
-                      .stress_collector = way & 2}};
+                      .stress_collector = way & 2,
+                      .only_interpret = way & 4}};
 }
 
 static void check_cases(const Case *cases, size_t count) {
