@@ -27,8 +27,15 @@ enum { TAG_MESSAGE, TAG_EXCHANGE, TAG_PASS };
 
 static bool joined;
 
+/* Open MPI spends a fifth of a second looking for fast networks, which ranks on one machine have no use for. */
+static void skip_networks_if_local(void) {
+    const char *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE"), *all = getenv("OMPI_COMM_WORLD_SIZE");
+    if (here && all && !strcmp(here, all)) setenv("OMPI_MCA_pml", "ob1", false);
+}
+
 bool cluster_join(Error *error) {
     if (!was_launched_with_others()) return true;
+    skip_networks_if_local();
     int provided;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided))
         return fail(error, THRONG_RUN_FAILED, "cannot start MPI");

@@ -3,11 +3,15 @@
 #include "cluster/cluster.h"
 #include "sweep/pool.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* MPI cannot wake a sleeping thread, and its own waiting would take a processor from the runs. */
-static const double POLL_SECONDS = 0.002, WAIT_SECONDS = 0.2, SYNC_SECONDS = 30;
+static const double POLL_SECONDS = 0.004, WAIT_SECONDS = 0.2, SYNC_SECONDS = 30;
+
+/* The work that each thread has in hand: enough to outlast a few polls. */
+static const double STOCK_SECONDS = 0.03;
 
 /* How far the runs may get ahead of a slow one, for each that can be in progress. */
 enum { LEAD = 256 };
@@ -19,17 +23,19 @@ typedef struct Dealer {
     int threads;
     int *held; /* how many runs each rank has */
     int64_t next, out, lead;
-    Text *waiting; /* by run, modulo `lead` */
+    Text *waiting;      /* by run, modulo `lead` */
+    double run_seconds; /* of late */
     bool interrupted;
 } Dealer;
 
-/* Each thread also has a run in hand, so as never to wait for the next; but not while another could be idle. */
+/* Each thread also has runs in hand, so as never to wait for the next; but not while another could be idle. */
 static void deal(Dealer *dealer) {
     int64_t runs = dealer->sweep->plan.runs, workers = (int64_t)dealer->threads * cluster_size();
-    for (int most = 1; most <= RUNS_PER_THREAD * dealer->threads; most++)
+    int depth = (int)fmin(2 + STOCK_SECONDS / dealer->run_seconds, RUNS_PER_THREAD);
+    for (int most = 1; most <= depth * dealer->threads; most++)
         for (int rank = 0; rank < cluster_size(); rank++) {
             if (dealer->next == runs || dealer->next == dealer->ledger->done + dealer->lead) return;
-            if (most > dealer->threads && runs - dealer->next <= workers) return;
+            if (runs - dealer->next <= (most - 1) / dealer->threads * workers) return;
             if (dealer->held[rank] >= most) continue;
             if (rank)
                 cluster_send(rank, &dealer->next, sizeof dealer->next);
@@ -43,6 +49,7 @@ static bool enter(Dealer *dealer, Text *bytes, Error *error) {
     Result result;
     if (!result_read(bytes, &result)) return fail_no_memory(error);
     if (result.ending == ENDING_INTERRUPTED) return dealer->interrupted = true;
+    dealer->run_seconds = fmax(result.step_seconds + 1e-6, dealer->run_seconds / 2);
     dealer->waiting[result.run % dealer->lead] = *bytes;
     *bytes = (Text){0};
     for (Text *next; (next = &dealer->waiting[dealer->ledger->done % dealer->lead])->length; text_free(next))
@@ -76,6 +83,7 @@ bool sweep_deal(const Sweep *sweep, Ledger *ledger, int threads, bool quiet, Err
     Dealer dealer = {.sweep = sweep,
                      .ledger = ledger,
                      .threads = threads,
+                     .run_seconds = 1,
                      .next = ledger->done,
                      .lead = (int64_t)LEAD * threads * cluster_size()};
     dealer.held = calloc((size_t)cluster_size(), sizeof *dealer.held);

@@ -17,7 +17,8 @@ static void *work(void *context) {
         sweep_run_one(pool->sweep, run, &result);
         pthread_mutex_lock(&pool->mutex);
         pool->results[pool->result_count++] = result;
-        pthread_cond_signal(&pool->has_result);
+        if (pool->runs_given - pool->runs_taken <= 2 * (size_t)pool->thread_count)
+            pthread_cond_signal(&pool->has_result);
     }
     pthread_mutex_unlock(&pool->mutex);
     return NULL;
@@ -28,11 +29,13 @@ bool pool_open(Pool *pool, const Sweep *sweep, int threads, Error *error) {
                    .mutex = PTHREAD_MUTEX_INITIALIZER,
                    .has_run = PTHREAD_COND_INITIALIZER,
                    .has_result = PTHREAD_COND_INITIALIZER};
-    for (; pool->thread_count < threads; pool->thread_count++) {
-        int cause = pthread_create(&pool->threads[pool->thread_count], NULL, work, pool);
-        if (cause) return fail(error, THRONG_RUN_FAILED, "cannot start %d threads: %s", threads, strerror(cause));
-    }
-    return true;
+    int cause = 0;
+    pthread_mutex_lock(&pool->mutex);
+    while (pool->thread_count < threads &&
+           !(cause = pthread_create(&pool->threads[pool->thread_count], NULL, work, pool)))
+        pool->thread_count++;
+    pthread_mutex_unlock(&pool->mutex);
+    return !cause || fail(error, THRONG_RUN_FAILED, "cannot start %d threads: %s", threads, strerror(cause));
 }
 
 void pool_give(Pool *pool, int64_t run) {
@@ -60,6 +63,6 @@ void pool_close(Pool *pool) {
     pool->closing = true;
     pthread_cond_broadcast(&pool->has_run);
     pthread_mutex_unlock(&pool->mutex);
-    while (pool->thread_count) pthread_join(pool->threads[--pool->thread_count], NULL);
+    for (int i = 0; i < pool->thread_count; i++) pthread_join(pool->threads[i], NULL);
     while (pool->result_count) text_free(&pool->results[--pool->result_count]);
 }

@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 /* How many runs a pool may hold at once, waiting, running or done, for each thread. */
-enum { RUNS_PER_THREAD = 2, POOL_CAPACITY = RUNS_PER_THREAD * MAX_THREADS };
+enum { RUNS_PER_THREAD = 32, POOL_CAPACITY = RUNS_PER_THREAD * MAX_THREADS };
 
 typedef struct Pool {
     const Sweep *sweep;
@@ -27,7 +27,7 @@ bool pool_open(Pool *pool, const Sweep *sweep, int threads, Error *error);
 
 void pool_give(Pool *pool, int64_t run);
 
-/* Waits up to `seconds` for a result, which the caller then owns. */
+/* Gives a result, which the caller then owns. If there is none, it waits until `seconds` pass or the runs get few. */
 bool pool_take(Pool *pool, double seconds, Text *result);
 
 /* Waits for the runs in progress and drops the rest. */
