@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-enum { LARGEST_BLOCK = 64 << 20 };
-
-static bool add_block(Stock *stock, size_t expected) {
-    size_t count = stock->capacity / 4 + 1, most = LARGEST_BLOCK / stock->size + 1;
-    if (expected > stock->capacity + count) count = expected - stock->capacity;
-    if (count > most) count = most;
+bool stock_reserve(Stock *stock, size_t count) {
     void **block = memory_resize(stock->memory, NULL, 1, sizeof *block + count * stock->size);
     if (!block) return false;
     *block = stock->blocks, stock->blocks = block;
@@ -20,7 +15,8 @@ void *stock_take(Stock *stock, size_t expected) {
     if (record) {
         memcpy(&stock->unused, record, sizeof stock->unused);
     } else {
-        if (!stock->left && !add_block(stock, expected)) return NULL;
+        size_t grown = stock->capacity + stock->capacity / 4 + 1;
+        if (!stock->left && !stock_reserve(stock, (expected > grown ? expected : grown) - stock->capacity)) return NULL;
         record = stock->next, stock->next += stock->size, stock->left--;
     }
     return memset(record, 0, stock->size);

@@ -12,6 +12,9 @@ typedef struct Stock {
     size_t left, capacity;
 } Stock;
 
+/* For an empty stock: the next `count` records then cannot fail. */
+bool stock_reserve(Stock *stock, size_t count);
+
 /* A zeroed record, or NULL. `expected` is how many there will soon be in all. */
 void *stock_take(Stock *stock, size_t expected);
 void stock_give_back(Stock *stock, void *record);

@@ -43,21 +43,33 @@ static inline float float_power(float base, float exponent) {
     return is_whole ? whole_power(base, (int32_t)exponent) : (float)maths_pow(base, exponent);
 }
 
-/* sin(angle + shift pi) for a shift of 0 or a half: takes out whole half turns, then sums the Taylor series. */
-static inline float shifted_sine(float angle, double shift) {
-    const double rounder = 0x1.8p52, pi_high = 0x1.921fb544p1, pi_low = 0x1.0b4611a626331p-33;
-    double rounded = (angle * (1 / PI) + shift) + rounder, half_turns = (rounded - rounder) - shift;
-    double x = (angle - half_turns * pi_high) - half_turns * pi_low, x2 = x * x, x4 = x2 * x2;
+/* Pi in two parts, the first of which multiplies exactly by a count of half turns. */
+#define PI_HIGH 0x1.921fb544p1
+#define PI_LOW 0x1.0b4611a626331p-33
+
+/* The Taylor series, for at most a quarter turn. */
+static inline double small_sine(double x) {
+    double x2 = x * x, x4 = x2 * x2;
     double low = (1 - x2 * (1 / 6.0)) + x4 * (1 / 120.0 - x2 * (1 / 5040.0));
     double high = (1 / 362880.0 - x2 * (1 / 39916800.0)) + x4 * (1 / 6227020800.0 - x2 * (1 / 1307674368000.0));
-    double sine = x * (low + x4 * x4 * high);
-    uint64_t parity, bits;
-    memcpy(&parity, &rounded, sizeof parity);
-    memcpy(&bits, &sine, sizeof bits);
-    bits ^= parity << 63;
-    memcpy(&sine, &bits, sizeof sine);
-    return (float)sine;
+    return x * (low + x4 * x4 * high);
 }
 
-static inline float float_sin(float x) { return fabsf(x) < 1e5f ? shifted_sine(x, 0) : (float)maths_sin(x); }
-static inline float float_cos(float x) { return fabsf(x) < 1e5f ? shifted_sine(x, 0.5) : (float)maths_cos(x); }
+/* sin(angle + shift pi) for a shift of 0 or a half, by taking out whole half turns. */
+static inline float shifted_sine(float angle, double shift) {
+    const double rounder = 0x1.8p52;
+    double whole = (angle * (1 / PI) + shift + rounder) - rounder, half_turns = whole - shift;
+    return (float)(small_sine((angle - half_turns * PI_HIGH) - half_turns * PI_LOW) * (1 - 2 * ((int32_t)whole & 1)));
+}
+
+/* Bearings are within half a turn, and need no more than a reflection. */
+static inline float float_sin(float x) {
+    if (!(fabsf(x) <= PI_F)) return fabsf(x) < 1e5f ? shifted_sine(x, 0) : (float)maths_sin(x);
+    double size = fabsf(x), rest = (PI_HIGH - size) + PI_LOW;
+    return (float)small_sine(size < rest ? size : rest) * copysignf(1, x);
+}
+
+static inline float float_cos(float x) {
+    if (!(fabsf(x) <= PI_F)) return fabsf(x) < 1e5f ? shifted_sine(x, 0.5) : (float)maths_cos(x);
+    return (float)small_sine((PI_HIGH / 2 - fabsf(x)) + PI_LOW / 2);
+}

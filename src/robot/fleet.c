@@ -13,6 +13,7 @@ enum {
     CACHE_LINE = 64,
     PREFETCHED_BYTES = 6 * CACHE_LINE,
     STEPS_BETWEEN_SORTS = 32,
+    STEPS_BETWEEN_MOVES = 8 * STEPS_BETWEEN_SORTS,
     WORTH_SORTING = 2000
 };
 
@@ -189,7 +190,9 @@ bool script_sense(Component *component, Error *error) {
         note_changed_globals(script);
         /* The order changes no result, but robots that run in turn then have their neighbours in the cache. */
         bool is_due = stage->step % STEPS_BETWEEN_SORTS == 0 && script_group(script)->count >= WORTH_SORTING;
-        if (is_due && script_group(script)->sight > 0 && !group_sort(script_group(script), error)) return false;
+        if (!is_due || !(script_group(script)->sight > 0)) continue;
+        if (!group_sort(script_group(script), error)) return false;
+        if (stage->step % STEPS_BETWEEN_MOVES == 0) pilots_line_up(script);
     }
     fleet->has_packets = false;
     for (Seat *seat = fleet->seats; seat < fleet->seats + stage->threads; seat++) {

@@ -273,6 +273,19 @@ Pilot *pilot_create(Script *script, size_t agent, int32_t id) {
     return pilot;
 }
 
+void pilots_line_up(Script *script) {
+    size_t count = script_group(script)->count;
+    Stock lined_up = {script->pilots.memory, script->pilots.size};
+    if (!stock_reserve(&lined_up, count)) return;
+    for (size_t agent = 0; agent < count; agent++) {
+        Pilot *pilot = memcpy(stock_take(&lined_up, count), script_pilot(script, agent), lined_up.size);
+        pilot->robot = (BuzzRobot *)(pilot + 1);
+        set_pilot(script, agent, pilot);
+    }
+    stock_free(&script->pilots);
+    script->pilots = lined_up;
+}
+
 void pilot_destroy(Script *script, size_t agent) {
     const Memory *memory = script->component->stage->memory;
     Pilot *pilot = script_pilot(script, agent);

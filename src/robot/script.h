@@ -186,6 +186,8 @@ void script_describe_agent(Component *component, size_t agent, Text *out);
 
 /* Gives an agent a robot that has run nothing yet. NULL if memory ran out. */
 Pilot *pilot_create(Script *script, size_t agent, int32_t id);
+/* Moves the pilots in memory to the order of the group, if there is room. */
+void pilots_line_up(Script *script);
 void pilot_destroy(Script *script, size_t agent);
 
 typedef enum Duty { DUTY_START, DUTY_STEP, DUTY_DESTROY, DUTY_RESET } Duty;
