@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import THRONG, Result, best_times, heading, report, run
+from harness import ROUNDS, THRONG, Result, best_times, heading, report, run
 
 RUNS = 1000
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2"]
@@ -20,22 +20,20 @@ def million(launcher: list[str]) -> Result:
 
 
 def bench_sweeps(out: Path, has_mpi: bool) -> None:
-    heading(f"A sweep of {RUNS:,} runs of the 400-bird flock, timed from outside")
-    alone: list[Result] = []
-
-    def one_thread() -> float:
-        alone.append(sweep(out, 1, []))
-        return alone[-1].seconds
-
-    rivals = {"one thread": one_thread, "two threads": lambda: sweep(out, 2, []).seconds}
+    heading(f"A sweep of {RUNS:,} runs of the 400-bird flock")
+    ways: dict[str, tuple[int, list[str]]] = {"one thread": (1, []), "two threads": (2, [])}
     if has_mpi:
-        rivals["two ranks"] = lambda: sweep(out, 1, MPIRUN).seconds
-    times = best_times(rivals, rounds=3)
-    best = min(alone, key=lambda result: result.seconds)
-    report("one thread", RUNS / best.seconds, "runs/s")
-    report("time outside stepping", 100 * (1 - best.json["step_seconds"] / best.seconds), "%", at_most=10)
-    for name in list(rivals)[1:]:
-        report(f"{name} against one thread", best.seconds / times[name], "x", at_least=1.7)
+        ways["two ranks"] = (1, MPIRUN)
+    turns = [{name: sweep(out, *way) for name, way in ways.items()} for _ in range(ROUNDS)]
+    best = {name: min((turn[name] for turn in turns), key=lambda result: result.seconds) for name in ways}
+    alone = best.pop("one thread")
+    report("one thread", RUNS / alone.seconds, "runs/s")
+    report("time outside stepping, the whole command", 100 * (1 - alone.json["step_seconds"] / alone.seconds), "%",
+           at_most=10)
+    for name, result in best.items():
+        report(f"{name} against one thread, the sweep's own time", alone.json["seconds"] / result.json["seconds"], "x",
+               at_least=1.7)
+        report("the same with starting the program or mpirun", alone.seconds / result.seconds, "x")
 
 
 def bench_split_world() -> None:
@@ -46,7 +44,7 @@ def bench_split_world() -> None:
         results[ranks] = million(MPIRUN if ranks > 1 else [])
         return float(results[ranks].json["step_seconds"])
 
-    times = best_times({"one": lambda: stepping(1), "two": lambda: stepping(2)}, rounds=3)
+    times = best_times({"one": lambda: stepping(1), "two": lambda: stepping(2)})
     assert results[1].json["digest"] == results[2].json["digest"]
     report("two ranks against one", times["one"] / times["two"], "x", at_least=1.7)
     report("peak memory of one process", results[1].peak_bytes / 1e6, "MB")

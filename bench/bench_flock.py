@@ -17,7 +17,7 @@ def baseline(program: str, *arguments: object) -> float:
     return 1 / float(run(BUILD / "bench" / program, *arguments).json["agent_steps_per_second"])
 
 
-def compare(agents: int, steps: int, rounds: int = 7, judged: bool = True) -> None:
+def compare(agents: int, steps: int, rounds: int = 7, with_cell_list: bool = True) -> None:
     summary = throng_run("flock", "--agents", agents, "--steps", steps, threads=2).json
     heading(f"Flock: {agents:,} agents x {steps} steps, {summary['simd']}, "
             f"{summary['measures']['birds.neighbors']:.0f} neighbours each by the end")
@@ -25,11 +25,10 @@ def compare(agents: int, steps: int, rounds: int = 7, judged: bool = True) -> No
                        "two": partial(throng, agents, steps, threads=2),
                        "lanes": partial(baseline, "flock_yardstick", "lanes", agents, steps)}, rounds)
     report("one thread", 1e-6 / time["one"], "M agent-steps/s")
-    report("one thread against the hand-fused yardstick", time["lanes"] / time["one"], "x",
-           at_least=0.7 if judged else None)
-    if judged:
+    report("one thread against the hand-fused yardstick", time["lanes"] / time["one"], "x", at_least=1)
+    if with_cell_list:
         report("one thread against a plain cell list", baseline("flock_cell_list", agents, steps) / time["one"], "x")
-    report("two threads against one", time["one"] / time["two"], "x", at_least=1.6)
+    report("two threads against one", time["one"] / time["two"], "x", at_least=1.8)
 
 
 def growth() -> None:
@@ -44,15 +43,16 @@ def growth() -> None:
 
 
 def scaling() -> None:
-    heading("Flock: 20 steps on two threads")
+    heading("Flock: 20 steps")
     for agents in (100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000):
-        time = best_times({"throng": partial(throng, agents, 20, threads=2)}, 1 if agents > 1_000_000 else 3)
-        report(f"{agents:,} agents", 1e-6 / time["throng"], "M agent-steps/s")
+        rivals = {"one thread": partial(throng, agents, 20), "two threads": partial(throng, agents, 20, threads=2)}
+        for name, time in best_times(rivals, 1 if agents > 1_000_000 else 3).items():
+            report(f"{agents:,} agents, {name}", 1e-6 / time, "M agent-steps/s")
 
 
 if __name__ == "__main__":
     compare(100_000, 100)
     compare(1_000_000, 20)
-    compare(10_000, 2000, rounds=1, judged=False)
+    compare(10_000, 2000, rounds=3, with_cell_list=False)
     growth()
     scaling()

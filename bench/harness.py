@@ -55,4 +55,4 @@ def report(what: str, value: float, unit: str, at_least: Optional[float] = None,
         verdict = f"target >= {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
     if at_most is not None:
         verdict = f"target <= {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
-    print(f"  {what:<50}{value:>10.2f} {unit:<20}{verdict}".rstrip(), flush=True)
+    print(f"  {what:<54}{value:>10.2f} {unit:<20}{verdict}".rstrip(), flush=True)

@@ -8,5 +8,5 @@ groups:
     sight: 3
     radio: {occlusion: true, bytes: 100}
     behaviors:
-      script: ../examples/scripts/hexagon.bzz
+      script: hexagon.bzz
 measures: [robots.neighbors]
