@@ -77,6 +77,20 @@ function assertNear(color, wanted, what) {
 const meanDistance = (points, [x, y]) =>
     points.reduce((sum, p) => sum + Math.hypot(p[0] - x, p[1] - y), 0) / points.length;
 
+scene("food is drawn until it is eaten, and again when it has regrown", async desk => {
+    await show(desk, `
+world: {size: [100, 60]}
+groups:
+  grass: {start: {positions: [[13, 7]]}, behaviors: {regrow: {after: 3}}, look: {color: "#20c040", size: 12}}
+  sheep: {start: {positions: [[-23, 7]]}, behaviors: {catch: {prey: grass, radius: 40}}}
+`);
+    assertNear(await desk.colorAt([13, 7]), 0x20c040, "the grass");
+    await advance(desk, 0, 1);
+    assertNear(await desk.colorAt([13, 7]), await desk.colorAt([13, -17]), "its place");
+    await advance(desk, 1, 4);
+    assertNear(await desk.colorAt([13, 7]), 0x20c040, "the new grass");
+});
+
 scene("agents, glyphs, obstacles, targets, links and trails are drawn where they are", async (desk, page) => {
     await show(desk, STILL);
     assert.equal(await desk.colorAt([13, 3]), FIELD);
