@@ -22,7 +22,7 @@ const SPRITE_VERTEX = `
 uniform float leastPixels;
 out vec2 place;
 flat out vec4 tint;
-flat out float pixels;
+flat out float pixels, isStill;
 void main() {
     vec4 a = item(gl_VertexID / 6 * 2), b = item(gl_VertexID / 6 * 2 + 1);
     vec3 v = view(vec4(a.xyz, 1)), d = view(vec4(b.xyz, 0));
@@ -30,10 +30,11 @@ void main() {
     float shown = length(ahead), size = max(a.w * scale / v.z, leastPixels);
     ahead = shown > 1e-4 ? ahead / shown : vec2(1, 0);
     pixels = size / pixel;
+    isStill = float(b.xyz == vec3(0));
     vec2 corner = CORNERS[gl_VertexID % 6], left = vec2(-ahead.y, ahead.x);
 #if defined DART
     place = corner * (vec2(.5, .3) + 1. / pixels) + vec2(.1, 0);
-    ahead *= clamp(shown, .5, 1.);
+    ahead *= clamp(shown + isStill, .5, 1.);
 #elif defined GLYPH
     place = corner * .625;
     left *= ahead.x < 0. ? -1. : 1.;
@@ -55,7 +56,7 @@ uniform sampler2D picture;
 uniform vec3 shell;
 in vec2 place;
 flat in vec4 tint;
-flat in float pixels;
+flat in float pixels, isStill;
 float inside(float edge) { return clamp(.5 - edge * pixels, 0., 1.); }
 float ring(float r, float width) { return inside(abs(r - .5 + width / 2.) - width / 2.); }
 void main() {
@@ -74,7 +75,8 @@ export const SHADERS = {
     dart: sprite("DART", `
         vec2 p = vec2(place.x, abs(place.y));
         alpha = inside(max(dot(p - vec2(.6, 0), vec2(.287, .958)), dot(p + vec2(.2, 0), vec2(-.832, -.555))));
-        color *= .91 + .09 * clamp(place.y * pixels, -1., 1.);`),
+        if (isStill > 0.) alpha = inside(r - .26);
+        else color *= .91 + .09 * clamp(place.y * pixels, -1., 1.);`),
     robot: sprite("ROBOT", `
         float tick = inside(length(vec2(place.x - clamp(place.x, .05, .4), place.y)) - .06);
         color = mix(mix(shell, color, clamp(7. / pixels, .25, 1.)), color, ring(r, .13));

@@ -89,7 +89,7 @@
  * @property {number} count sent
  * @property {Uint32Array | number} [id] ascending, or the first of an unbroken run; left out of crowds
  * @property {{low: number, unit: number, values: Float32Array | Uint16Array}[]} position per axis
- * @property {Int8Array} [direction] of length 127: all the x parts, then the y parts, then any z parts
+ * @property {Int8Array} [direction] of length 127, or 0 at rest: all the x parts, then the y parts, then any z parts
  * @property {Uint32Array} [led]
  * @property {Float32Array[]} columns
  */

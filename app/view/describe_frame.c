@@ -127,7 +127,7 @@ static json_t *describe_axis(Text *packet, const float *column, Choice choice, d
 
 static inline int8_t to_byte(float part) { return fabsf(part) < 128 ? (int8_t)part : 0; }
 
-/* All the x parts, then the y parts, then any z parts. */
+/* All the x parts, then the y parts, then any z parts. All are 0 for an agent at rest, which faces nowhere. */
 static json_t *describe_directions(Text *packet, const GroupFrame *group, Choice choice) {
     const float *heading = group->heading, *vx = group->velocity[0], *vy = group->velocity[1];
     const float *vz = heading ? NULL : group->velocity[2];
@@ -138,7 +138,7 @@ static json_t *describe_directions(Text *packet, const GroupFrame *group, Choice
         const uint32_t at = choice.index[i];
         const float x = heading ? cosf(heading[at]) : vx[at], y = heading ? sinf(heading[at]) : vy[at];
         const float z = vz ? vz[at] : 0, length = sqrtf(x * x + y * y + z * z), gain = 127.5f / length;
-        out[i] = length > 0 ? to_byte(x * gain) : 127;
+        out[i] = to_byte(x * gain);
         out[count + i] = to_byte(y * gain);
         if (vz) out[2 * count + i] = to_byte(z * gain);
     }

@@ -85,6 +85,7 @@ groups:
   sheep: {start: {positions: [[-23, 7]]}, behaviors: {catch: {prey: grass, radius: 40}}}
 `);
     assertNear(await desk.colorAt([13, 7]), 0x20c040, "the grass");
+    assertNear(await desk.colorAt([13, 9.5]), 0x20c040, "its round edge, where a dart has none");
     await advance(desk, 0, 1);
     assertNear(await desk.colorAt([13, 7]), await desk.colorAt([13, -17]), "its place");
     await advance(desk, 1, 4);
