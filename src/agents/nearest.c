@@ -67,7 +67,7 @@ static bool answer(NearestFinder *finder, Group *group, const Request *reach, ui
     return true;
 }
 
-bool nearest_find(NearestFinder *finder, const Group *group, Error *error) {
+bool nearest_find(NearestFinder *finder, Group *group, Error *error) {
     size_t total = 0;
     for (const NearestQuery *query = group->nearest_queries; query; query = query->next)
         total += group->count * query->reach.nearest;
@@ -75,7 +75,7 @@ bool nearest_find(NearestFinder *finder, const Group *group, Error *error) {
     if (!RESERVE(group->stage->memory, finder->lists, finder->list_capacity, total)) return fail_no_memory(error);
     uint32_t *lists = finder->lists;
     for (const NearestQuery *query = group->nearest_queries; query; query = query->next) {
-        if (!answer(finder, (Group *)group, &query->reach, lists)) return fail_no_memory(error);
+        if (!answer(finder, group, &query->reach, lists)) return fail_no_memory(error);
         lists += group->count * query->reach.nearest;
     }
     return true;

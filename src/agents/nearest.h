@@ -17,7 +17,7 @@ typedef struct NearestFinder {
 } NearestFinder;
 
 /* It may change the agents' places, if nothing needs the group sorted. */
-bool nearest_find(NearestFinder *finder, const Group *group, Error *error);
+bool nearest_find(NearestFinder *finder, Group *group, Error *error);
 void nearest_free(NearestFinder *finder, const Memory *memory);
 
 /* An agent's list for a request that was submitted: at least `nearest` numbers, some perhaps beyond its radius. */

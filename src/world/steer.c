@@ -109,7 +109,7 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
     }
 }
 
-bool world_steer_group(ThrongWorld *world, const Group *group, Error *error) {
+bool world_steer_group(ThrongWorld *world, Group *group, Error *error) {
     const Stage *stage = &world->stage;
     if (!nearest_find(&world->nearest, group, error)) return false;
     parallel_for(stage->threads, group->count, TILES_PER_GRAIN * TILE_AGENTS, steer_tiles,

@@ -100,7 +100,7 @@ bool world_update_progress(ThrongWorld *world, Error *error);
 bool world_plan_workers(ThrongWorld *world, Error *error);
 
 /* Steers a group and writes its next positions and velocities. */
-bool world_steer_group(ThrongWorld *world, const Group *group, Error *error);
+bool world_steer_group(ThrongWorld *world, Group *group, Error *error);
 
 /* ---- split.c ---- */
 
