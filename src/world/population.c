@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 enum { INDEX_BYTES = 36 };       /* the most that a cell index takes for an agent */
-enum { TREE_BYTES = 28 };        /* and a tree of the nearest */
+enum { TREE_BYTES = 44 };        /* and a tree of the nearest */
 enum { SURELY_FITS = 16 << 20 }; /* spares a sweep of small runs the question */
 
 static double bytes_per_agent(const Group *group) {
