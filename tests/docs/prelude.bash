@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # What stands before a page's commands. $CHECKOUT is the source tree.
 set -Eeuo pipefail
-trap 'echo "line $LINENO failed with status $?: $BASH_COMMAND" >&2' ERR
+
+# The last frame of the stack is the `source` of a block, so the one before it has the page's line.
+report() { [ ${#BASH_LINENO[@]} -lt 2 ] || echo "line ${BASH_LINENO[-2]} failed" >&2; }
+trap report ERR
 
 # CI has make's targets to run for their own sake, so here they need only exist.
 make() { command make -C "$CHECKOUT" --dry-run "$@" >/dev/null; }

@@ -39,6 +39,8 @@ def faults_of_form(page):
     for block in blocks(page):
         if block.language in ("", "bash", "shell", "console"):
             yield f"line {block.line}: mark this block as `sh`, `text` or another language"
+        if block.language == "sh" and not NOT_RUN.search(block.text) and re.search(r"^[^#\n]*&&", block.text, re.M):
+            yield f"line {block.line}: put each command on a line of its own, as a failure before && goes unnoticed"
     if page.name != "README.md" and f"(docs/{page.name})" not in prose(PAGES[0]):
         yield "the README does not link to this page"
 
