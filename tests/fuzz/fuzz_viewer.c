@@ -37,7 +37,7 @@ static void obey(Live *live, PageEvent event, json_t *command) {
 void fuzz(const char *bytes, size_t size) {
     static const char *const files[] = {"robots.yaml", "flock.yaml", "medium.yaml", "formation.yaml"};
     static const Command view = {.name = "view", .takes_scenario = true};
-    if (!size) return;
+    if (!size || strstr(bytes + 1, "rounds")) return; /* they can be set to take for ever */
     Call call;
     Error error = {0};
     Live live = {.session.call = &call};

@@ -87,18 +87,14 @@ static void expect_same(const char *promise, uint64_t digest, ThrongWorld *copy,
     throng_world_destroy(copy);
 }
 
-static void check_resolved(const ThrongScenario *scenario, const ThrongWorld *world) {
-    Arena arena = {.memory = &fuzz_memory};
+static void check_resolved(const char *yaml, const ThrongWorld *world) {
     Error error = {0};
-    ResolvedScenario resolved;
     ThrongScenario *again = NULL;
     ThrongWorld *copy = NULL;
-    if (inspect_resolve(scenario, false, &arena, &resolved, &error) &&
-        !throng_scenario_parse(resolved.yaml, "resolved.yaml", &fuzz_options, &again, &error))
+    if (!throng_scenario_parse(yaml, "resolved.yaml", &fuzz_options, &again, &error))
         throng_world_create(again, &fuzz_options, &copy, &error);
     expect_same("a resolved scenario gives the same run", throng_world_digest(world), copy, &error);
     throng_scenario_destroy(again);
-    arena_free(&arena);
 }
 
 static void check_snapshot(const ThrongScenario *scenario, const ThrongWorld *world) {
@@ -113,19 +109,31 @@ static void check_snapshot(const ThrongScenario *scenario, const ThrongWorld *wo
     text_free(&saved);
 }
 
+/* A formation's rounds of diffusion are the one long job that takes no memory. */
+static bool has_many_rounds(const char *yaml) {
+    for (const char *key = yaml; (key = strstr(key, "rounds: ")); key++)
+        if (strtod(key + strlen("rounds: "), NULL) > 100) return true;
+    return false;
+}
+
 void exercise_scenario(const char *path) {
+    Arena arena = {.memory = &fuzz_memory};
     Error error = {0};
+    ResolvedScenario resolved;
     ThrongScenario *scenario = NULL;
     ThrongWorld *world = NULL;
     if (explained(!throng_scenario_load(path, &fuzz_options, &scenario, &error) &&
-                      !throng_world_create(scenario, &fuzz_options, &world, &error),
+                      inspect_resolve(scenario, false, &arena, &resolved, &error),
                   &error) &&
+        !has_many_rounds(resolved.yaml) &&
+        explained(!throng_world_create(scenario, &fuzz_options, &world, &error), &error) &&
         inspect_run(world).agents <= FEW_AGENTS) {
-        check_resolved(scenario, world);
+        check_resolved(resolved.yaml, world);
         if (exercise_world(world)) check_snapshot(scenario, world);
     }
     throng_world_destroy(world);
     throng_scenario_destroy(scenario);
+    arena_free(&arena);
 }
 
 /* ---- What libFuzzer and the linker call. NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl*) ---- */
