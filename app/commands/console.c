@@ -1,5 +1,6 @@
 #include "commands/console.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -13,8 +14,10 @@ static atomic_bool progress_is_shown;
 
 /* A second Ctrl-C means now. Schedulers and mpirun repeat SIGTERM unasked, and follow it with SIGKILL anyway. */
 static void note_signal(int number) {
+    int interrupted = errno; /* the code that this breaks into may be about to read it */
     caught_signal = number;
     if (number == SIGINT && isatty(STDERR_FILENO)) signal(SIGINT, SIG_DFL);
+    errno = interrupted;
 }
 
 void console_catch_signals(void) {
