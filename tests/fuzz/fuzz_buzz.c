@@ -1,4 +1,5 @@
-/* Any text is compiled, and run on two robots that hear each other, are saved and are restored. */
+/* Any text is compiled, and run on two robots that hear each other, are saved and are restored: as machine
+ * code, and by the interpreter. */
 #include "../buzz/network.h"
 #include "harness.h"
 
@@ -16,17 +17,30 @@ static bool survives_saving(Network *network) {
     return loaded;
 }
 
+static void run(Network *network, const char *source, size_t size, bool only_interpret) {
+    *network = (Network){{.source = source,
+                          .limits = {.instructions = 30000, .call_depth = 100, .nesting = 50, .memory = 1 << 20},
+                          .output_folder = "no such folder",
+                          .share_start = size & 1,
+                          .stress_collector = size & 2,
+                          .only_interpret = only_interpret},
+                         2,
+                         size & 4 ? 40 : 0};
+    explained(network_start(network) && network_run(network, 2) &&
+                  (!survives_saving(network) || network_run(network, 1)),
+              &network->error);
+}
+
 void fuzz(const char *bytes, size_t size) {
     if (strstr(bytes, "fopen")) return;
-    Network network = {{.source = bytes,
-                        .limits = {.instructions = 30000, .call_depth = 100, .nesting = 50, .memory = 1 << 20},
-                        .output_folder = "no such folder",
-                        .share_start = size & 1,
-                        .stress_collector = size & 2},
-                       2,
-                       size & 4 ? 40 : 0};
-    explained(network_start(&network) && network_run(&network, 2) &&
-                  (!survives_saving(&network) || network_run(&network, 1)),
-              &network.error);
-    network_free(&network);
+    Network fast, plain;
+    run(&fast, bytes, size, false);
+    if (fast.program) {
+        run(&plain, bytes, size, true);
+        if (strcmp(text_string(&fast.output), text_string(&plain.output)) != 0 ||
+            strcmp(fast.error.message, plain.error.message) != 0)
+            broken("machine code does as the interpreter does", fast.error.message);
+        network_free(&plain);
+    }
+    network_free(&fast);
 }
