@@ -25,7 +25,7 @@ static uint32_t *chain_near(const Taken *taken, const float point[3], const int 
     uint64_t hash = 0;
     for (int axis = box->dimensions == 3 ? 2 : 1; axis >= 0; axis--) {
         bool wraps = box->edges == EDGES_WRAP;
-        double around = fmax(floor(box->size[axis] / (2.0 * taken->largest)), 1);
+        double around = fmin(fmax(floor(box->size[axis] / (2.0 * taken->largest)), 1), 0x1p40);
         double width = wraps ? box->size[axis] / around : 2.0 * taken->largest;
         double cell = floor(((double)point[axis] - box->low[axis]) / width) + steps[axis];
         uint64_t whole = (uint64_t)(int64_t)fmod(wraps ? cell + around : cell, wraps ? around : 0x1p62);
