@@ -40,3 +40,8 @@ foreach(test IN LISTS tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "THRONG=${PROJECT_BINARY_DIR}/throng;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR};OMP_WAIT_POLICY=passive")
 endforeach()
+
+# The fuzzers have a build of their own. This target is never built: it tells the linters how they are compiled.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzzers_for_lint OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_link_libraries(fuzzers_for_lint PRIVATE throng_app)

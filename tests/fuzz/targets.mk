@@ -30,8 +30,8 @@ fuzzers:
 # Each works in a folder of its own, with a copy of files/. The .git stops the search for an experiment's scripts.
 $(READERS:%=fuzz-%): fuzz-%: fuzzers
 	@mkdir -p $(BUILD)/fuzz/$*/corpus $(BUILD)/fuzz/$*/.git && cp tests/fuzz/files/* $(BUILD)/fuzz/$*
-	cd $(BUILD)/fuzz/$* && ../fuzz_$* $(FUZZ) -max_len=4096 -timeout=30 -verbosity=0 -print_final_stats=1 \
-		-close_fd_mask=3 corpus $(abspath $(wildcard tests/fuzz/seeds/$*) $(SEEDS_$*))
+	cd $(BUILD)/fuzz/$* && ../fuzz_$* $(FUZZ) -max_len=4096 -timeout=30 -verbosity=0 -print_funcs=0 \
+		-print_final_stats=1 -close_fd_mask=3 corpus $(abspath $(wildcard tests/fuzz/seeds/$*) $(SEEDS_$*))
 
 # Clang's OpenMP library tells ThreadSanitizer of its barriers, through Archer. GCC's does not.
 .PHONY: test-races
