@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { STEERING_ROWS = 3, TILES_PER_GRAIN = 4, CACHE_LINE = 64 };
+enum { STEERING_ROWS = 3, TILES_FOR_ONE_THREAD = 4, CACHE_LINE = 64 };
 
 /* The agent with the lowest id that turned non-finite, and what made it. */
 typedef struct Blowup {
@@ -112,7 +112,8 @@ static void steer_tiles(void *context, size_t begin, size_t end, int worker) {
 bool world_steer_group(ThrongWorld *world, Group *group, Error *error) {
     const Stage *stage = &world->stage;
     if (!nearest_find(&world->nearest, group, error)) return false;
-    parallel_for(stage->threads, group->count, TILES_PER_GRAIN * TILE_AGENTS, steer_tiles,
+    int threads = group->count > TILES_FOR_ONE_THREAD * TILE_AGENTS ? stage->threads : 1;
+parallel_for(threads, group->count, TILE_AGENTS, steer_tiles,
                  &(Steering){group, world->workers, &world->nearest});
     if (stage->lacked_memory) return fail_no_memory(error);
     Blowup first = {0};
