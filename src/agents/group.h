@@ -96,11 +96,6 @@ static inline uint32_t group_faults(const Group *group, size_t agent) {
     return group->fault_column ? group_words(group, group->fault_column)[agent] : 0;
 }
 
-/* For `resolve`, in a group with a dying column: the agent is removed once every hook has run. */
-static inline void group_doom(Group *group, size_t agent) {
-    group_words(group, group->dying_column)[agent] = group->has_dying = true;
-}
-
 static inline void vector_read(float *const columns[3], size_t agent, float out[3]) {
     point_read((const float *const *)columns, agent, out);
 }

@@ -7,7 +7,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored formats need b
 void put_u8(Text *out, uint8_t value) { text_add_bytes(out, &value, sizeof value); }
 void put_u32(Text *out, uint32_t value) { text_add_bytes(out, &value, sizeof value); }
 void put_u64(Text *out, uint64_t value) { text_add_bytes(out, &value, sizeof value); }
-void put_f32(Text *out, float value) { text_add_bytes(out, &value, sizeof value); }
 void put_f64(Text *out, double value) { text_add_bytes(out, &value, sizeof value); }
 void put_array(Text *out, const void *items, size_t count, size_t size) { text_add_bytes(out, items, count * size); }
 
@@ -54,7 +53,6 @@ void get_array(ByteReader *in, void *items, size_t count, size_t size) {
 DEFINE_GET(get_u8, uint8_t)
 DEFINE_GET(get_u32, uint32_t)
 DEFINE_GET(get_u64, uint64_t)
-DEFINE_GET(get_f32, float)
 DEFINE_GET(get_f64, double)
 
 const char *get_optional_string(ByteReader *in) {

@@ -8,7 +8,6 @@
 void put_u8(Text *out, uint8_t value);
 void put_u32(Text *out, uint32_t value);
 void put_u64(Text *out, uint64_t value);
-void put_f32(Text *out, float value);
 void put_f64(Text *out, double value);
 void put_string(Text *out, const char *string); /* may be NULL */
 
@@ -31,7 +30,6 @@ static inline ByteReader byte_reader(const void *bytes, size_t size) { return (B
 uint8_t get_u8(ByteReader *in);
 uint32_t get_u32(ByteReader *in);
 uint64_t get_u64(ByteReader *in);
-float get_f32(ByteReader *in);
 double get_f64(ByteReader *in);
 
 /* These point into the reader's bytes. */

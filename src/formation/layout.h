@@ -7,8 +7,6 @@
 
 #include "formation/plan.h"
 
-enum { MAX_STALK = 6 };
-
 typedef struct TeamLayout {
     int first_body;
     int hub; /* a body that stands in for the edges of a large clique, or -1 */
