@@ -15,8 +15,17 @@ static bool can_keep_all(const Recorder *recorder, const RunReader *reader) {
 }
 
 /* HDF5 cannot shrink a dataset safely in place. */
-static bool copy_frames(RunReader *reader, const SceneView *scene, size_t count, const char *path, Error *error) {
-    TrajectoryWriter *writer = trajectory_open(path, scene, 0, NULL);
+static bool copy_frames(Recorder *recorder, RunReader *reader, size_t count, const char *path, Error *error) {
+    /* The copy keeps the scene as the run began, which does not say what may grow. */
+    SceneView scene = *run_reader_scene(reader);
+    GroupView *groups = ARENA_NEW(&recorder->arena, GroupView, scene.group_count);
+    if (!groups) return fail_no_memory(error);
+    for (int g = 0; g < scene.group_count; g++) {
+        groups[g] = scene.groups[g];
+        groups[g].may_grow = g < recorder->scene.group_count && recorder->scene.groups[g].may_grow;
+    }
+    scene.groups = groups;
+    TrajectoryWriter *writer = trajectory_open(path, &scene, 0, NULL);
     bool done = writer || fail_no_memory(error);
     for (size_t i = 0; done && i < count; i++) {
         Arena arena = {0};
@@ -36,7 +45,7 @@ static bool rewind_frames(Recorder *recorder, RunReader *reader, const char *pat
                        recorder->at.last_frame);
     if (can_keep_all(recorder, reader))
         count = run_reader_frame_count(reader);
-    else if (!copy_frames(reader, &recorder->scene, count, path, error))
+    else if (!copy_frames(recorder, reader, count, path, error))
         return false;
     recorder->frames_from = run_reader_step(reader, count - 1) + 1;
     recorder->frames_found = count;

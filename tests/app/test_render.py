@@ -131,7 +131,7 @@ class RenderTest(ProgramTest):
 
     def test_the_documented_commands_give_the_four_panels_and_the_animation(self):
         manual = (ROOT / "docs/pictures.md").read_text()
-        for command in re.findall(r"^    throng (.*rescaling.*)$", manual, re.MULTILINE):
+        for command in re.findall(r"^throng (.*rescaling.*)$", manual, re.MULTILINE):
             self.throng(*command.split(), *([] if command.startswith("run") else ["--size", 400]))
         self.assertLessEqual({"paths.png", "scale.png", "irregularity.png", "final.png"}, set(self.files()))
         with Image.open(self.folder / "rescaling.gif") as gif:
