@@ -1,5 +1,4 @@
-/* Keeps points sorted by row of cells (z, then y), then by x and then by id, and finds the runs of them that lie near a
- * region.
+/* Keeps points sorted by row of cells (z, then y), then by x and by id, and finds the runs of them near a region.
  *
  * The order depends only on the box and the cell size. A table of buckets speeds up sorting and searching without
  * changing it: the table covers a window, chosen at each sort to fit the points, and whatever is outside the window

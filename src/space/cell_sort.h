@@ -21,8 +21,7 @@ typedef struct Sort {
     const float *position[3];
     int part_count;
     int place_bits; /* of a key, below its bucket */
-    /* In the buckets' order. They borrow the first sorted columns, which then overwrite them while still in the cache.
-     */
+    /* In the buckets' order. They borrow the first sorted columns, which overwrite them while in the cache. */
     uint32_t *keys, *points, *spare;
 } Sort;
 

@@ -1,5 +1,5 @@
-/* Every script runs four ways: with and without a shared start, and with and without a collection at each allocation.
- */
+/* Every script runs six ways: with and without a shared start, each of those also with a collection at every
+ * allocation, and each also without machine code. */
 #include "base/file.h"
 #include "network.h"
 #include "support/check.h"
