@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from harness import BUILD, best_times, heading, report, run, throng_run
+from harness import BUILD, best_times, heading, report, run, side_by_side, throng_run
 
 BEHAVIORS = "groups.birds.behaviors"
 
@@ -23,12 +23,14 @@ def compare(agents: int, steps: int, rounds: int = 7, with_cell_list: bool = Tru
             f"{summary['measures']['birds.neighbors']:.0f} neighbours each by the end")
     time = best_times({"one": partial(throng, agents, steps),
                        "two": partial(throng, agents, steps, threads=2),
+                       "both": partial(side_by_side, partial(throng, agents, steps)),
                        "lanes": partial(baseline, "flock_yardstick", "lanes", agents, steps)}, rounds)
     report("one thread", 1e-6 / time["one"], "M agent-steps/s")
     report("one thread against the hand-fused yardstick", time["lanes"] / time["one"], "x", at_least=1)
     if with_cell_list:
         report("one thread against a plain cell list", baseline("flock_cell_list", agents, steps) / time["one"], "x")
     report("two threads against one", time["one"] / time["two"], "x", at_least=1.8)
+    report("two separate runs at once against one", time["one"] / time["both"], "x")
 
 
 def growth() -> None:

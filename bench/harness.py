@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, Mapping, Optional
@@ -42,6 +43,12 @@ def best_times(rivals: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) 
     """The least time that each rival reports, over rounds in which all take a turn. Noise only ever adds time."""
     times = [{name: rival() for name, rival in rivals.items()} for _ in range(rounds)]
     return {name: min(turn[name] for turn in times) for name in rivals}
+
+
+def side_by_side(timer: Callable[[], float]) -> float:
+    """The slower of two copies that run at once, halved: the best that two threads could do on this machine."""
+    with ThreadPoolExecutor(2) as pool:
+        return max(pool.map(lambda _: timer(), range(2))) / 2
 
 
 def heading(text: str) -> None:
