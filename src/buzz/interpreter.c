@@ -4,13 +4,15 @@
 
 #define SLOW_PATH __attribute__((noinline))
 
+SLOW_PATH static bool fail_too_deep(BuzzVm *vm) {
+    buzz_fail(vm, "calls nest too deeply for the limit of %d; does a function call itself without end?",
+              vm->program->limits.call_depth);
+    return false;
+}
+
 bool buzz_extend_stack(BuzzVm *vm, const Value *end) {
     size_t needed = (size_t)(end - vm->stack) + STACK_MARGIN, cleared = (size_t)(vm->cleared - vm->stack);
-    if (vm->frame == vm->frames_end || needed + STACK_MARGIN > (size_t)(vm->stack_end - vm->stack)) {
-        buzz_fail(vm, "calls nest too deeply for the limit of %d; does a function call itself without end?",
-                  vm->program->limits.call_depth);
-        return false;
-    }
+    if (needed + STACK_MARGIN > (size_t)(vm->stack_end - vm->stack)) return fail_too_deep(vm);
     if (needed <= cleared) return true;
     memset(vm->cleared, 0, (needed + STACK_MARGIN - cleared) * sizeof(Value));
     vm->cleared = vm->stack + needed + STACK_MARGIN;
@@ -20,8 +22,8 @@ bool buzz_extend_stack(BuzzVm *vm, const Value *end) {
 /* Checks the limits, and pads the arguments at `base` with nil. */
 static inline bool prepare_frame(BuzzVm *vm, const Function *function, Value *base, int count) {
     const Value *end = base + function->frame_size;
-    if (unlikely(end + STACK_MARGIN > vm->cleared || vm->frame == vm->frames_end) && !buzz_extend_stack(vm, end))
-        return false;
+    if (unlikely(vm->frame == vm->frames_end)) return fail_too_deep(vm);
+    if (unlikely(end + STACK_MARGIN > vm->cleared) && !buzz_extend_stack(vm, end)) return false;
     if (unlikely(count < function->parameter_count))
         for (int i = count; i < function->parameter_count; i++) base[i] = BUZZ_NIL;
     return spend(vm, function->length);

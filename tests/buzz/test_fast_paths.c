@@ -57,6 +57,21 @@ static void tables_match_a_plain_array(void **state) {
     }
 }
 
+/* It takes no frame, so how much of the stack the last robot left ready must not matter. */
+static void a_native_callback_works_at_the_deepest_call(void **state) {
+    (void)state;
+    for (int locals = 0; locals < 48; locals++) {
+        Text source = {0};
+        text_add(&source, "t = { .0 = 1 } function step() { deepest() } function deepest() {");
+        for (int i = 0; i < locals; i++) text_printf(&source, " var v%d", i);
+        text_add(&source, " foreach(t, math.max) }");
+        Network network = {{.source = source.bytes, .limits = {.call_depth = 1}}};
+        require(network_start(&network) && network_run(&network, 2), "%s", network.error.message);
+        network_free(&network);
+        text_free(&source);
+    }
+}
+
 static void sine_cosine_and_powers_round_to_nearest(void **state) {
     (void)state;
     Dice dice = {1};
@@ -77,6 +92,7 @@ static void sine_cosine_and_powers_round_to_nearest(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_match_a_plain_array),
+        cmocka_unit_test(a_native_callback_works_at_the_deepest_call),
         cmocka_unit_test(sine_cosine_and_powers_round_to_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
