@@ -97,7 +97,7 @@ typedef enum Condition {
     IF_NOT_EQUAL,
     IF_NOT_ABOVE,
     IF_ABOVE,
-    
+
     IF_LESS = 12,
     IF_NOT_LESS,
     IF_NOT_GREATER,

@@ -113,8 +113,7 @@ bool world_steer_group(ThrongWorld *world, Group *group, Error *error) {
     const Stage *stage = &world->stage;
     if (!nearest_find(&world->nearest, group, error)) return false;
     int threads = group->count > TILES_FOR_ONE_THREAD * TILE_AGENTS ? stage->threads : 1;
-parallel_for(threads, group->count, TILE_AGENTS, steer_tiles,
-                 &(Steering){group, world->workers, &world->nearest});
+    parallel_for(threads, group->count, TILE_AGENTS, steer_tiles, &(Steering){group, world->workers, &world->nearest});
     if (stage->lacked_memory) return fail_no_memory(error);
     Blowup first = {0};
     for (const Worker *worker = world->workers; worker < world->workers + stage->threads; worker++)
