@@ -178,10 +178,10 @@ static bool restore_component(const Restoring *restoring, ByteReader *in) {
     return misfit(restoring, path);
 }
 
-/* One that keeps a state cannot go on without it. */
+/* One that keeps a state cannot go on without it. A mere tally, which an earlier release did not keep, starts at 0. */
 static bool check_components(const Restoring *restoring, ByteReader saved) {
     FOR_COMPONENTS (component, &restoring->world->stage) {
-        bool is_missing = component->kind->load;
+        bool is_missing = component->kind->load && component->kind->digest;
         for (ByteReader in = saved; is_missing && in.left && !in.failed; get_block(&in))
             is_missing = strcmp(get_string(&in), component->part->path) != 0;
         if (is_missing) return misfit(restoring, component->part->path);
