@@ -62,6 +62,7 @@ int main(int count, char **arguments) {
         done = fail(&error, THRONG_RUN_FAILED, "cannot write to standard output: %s", strerror(errno));
     if (!done && error.status == THRONG_NO_MEMORY) cluster_abort(error.message);
     if (!done && !peers_rank(cluster_peers())) fprintf(stderr, "error: %s\n", error.message);
+    fflush(stderr); /* mpirun ends all ranks once one has failed */
     cluster_leave();
     if (console_signal()) return EXIT_SIGNAL + console_signal();
     if (done) return EXIT_DONE;

@@ -62,6 +62,7 @@ void cluster_leave(void) {
 
 static _Noreturn void give_up(const char *why) {
     fprintf(stderr, "error: rank %d: %s\n", rank, why);
+    fflush(stderr);
     MPI_Abort(MPI_COMM_WORLD, 1);
     abort();
 }

@@ -50,6 +50,7 @@ static void print_for_people(const Runner *runner) {
 static void print_summary(const Call *call, const Runner *runner) {
     if (peers_rank(runner->peers)) return;
     progress_clear();
+    fflush(stderr);
     bool as_json = flag_given(call, "--json");
     Text json = {0};
     if (as_json) summary_add_json(&json, runner, NULL);
@@ -68,6 +69,7 @@ static bool read_window(Call *call, Window *window, Error *error) {
 /* Without the name of a scenario it resumes the run in `out`. */
 static bool carry_out(Call *call, const char *name, const char *out, Error *error) {
     double started_at = clock_seconds();
+    if (flag_given(call, "--json")) console_buffer_stderr();
     if (!ranks_join(call, out, error)) return false;
     Console console;
     console_open(&console, call, "steps");

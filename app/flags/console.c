@@ -74,11 +74,12 @@ void progress_show(void *context, int64_t done, int64_t total) {
             (int)(100.0 * (double)done / (double)total));
     print_time_left((double)(total - done) / rate);
     fputs("\033[K", stderr);
+    fflush(stderr);
     progress_is_shown = true;
 }
 
 void progress_clear(void) {
-    if (atomic_exchange(&progress_is_shown, false)) fputs("\r\033[K", stderr);
+    if (atomic_load(&progress_is_shown) && atomic_exchange(&progress_is_shown, false)) fputs("\r\033[K", stderr);
 }
 
 void console_warn(const char *format, ...) {
@@ -89,13 +90,17 @@ void console_warn(const char *format, ...) {
     va_end(arguments);
     progress_clear();
     fprintf(stderr, "warning: %s\n", line);
+    fflush(stderr);
 }
+
+void console_buffer_stderr(void) { setvbuf(stderr, NULL, isatty(STDERR_FILENO) ? _IOLBF : _IOFBF, BUFSIZ); }
 
 void console_log(void *context, ThrongLogKind kind, const char *line) {
     if (kind == THRONG_LOG_WARNING) {
         console_warn("%s", line);
     } else if (context) {
         progress_clear();
-        fprintf(context, "%s\n", line);
+        fputs(line, context);
+        putc('\n', context);
     }
 }

@@ -26,3 +26,6 @@ void progress_clear(void); /* before anything else is printed */
 /* A ThrongOptions.log: warnings go to standard error, and scripts' lines to `context`, a FILE; NULL drops them. */
 void console_log(void *context, ThrongLogKind kind, const char *line);
 void console_warn(const char *format, ...) PRINTF_LIKE(1);
+
+/* Before scripts' lines go to standard error, where each would take a system call. Warnings still appear at once. */
+void console_buffer_stderr(void);

@@ -24,10 +24,12 @@ static bool is_repeated(Runner *runner, const char *warning) {
 static void route_log(void *context, ThrongLogKind kind, const char *line) {
     Runner *runner = context;
     if (kind == THRONG_LOG_WARNING && is_repeated(runner, line)) return;
-    if (runner->out && kind == THRONG_LOG_SCRIPT)
-        text_printf(&runner->recorder.log.pending, "%s\n", line);
-    else if (runner->options.log)
+    if (runner->out && kind == THRONG_LOG_SCRIPT) {
+        text_add(&runner->recorder.log.pending, line);
+        text_add(&runner->recorder.log.pending, "\n");
+    } else if (runner->options.log) {
         runner->options.log(runner->options.context, kind, line);
+    }
 }
 
 static ThrongOptions routed_options(Runner *runner) {

@@ -26,7 +26,10 @@ typedef struct Trial {
 
 static void take_log_line(void *context, ThrongLogKind kind, const char *line) {
     Trial *trial = context;
-    if (kind == THRONG_LOG_SCRIPT) text_printf(&trial->log.pending, "%s\n", line);
+    if (kind == THRONG_LOG_SCRIPT) {
+        text_add(&trial->log.pending, line);
+        text_add(&trial->log.pending, "\n");
+    }
     relay_warn_once(trial->sweep->relay, kind, line);
 }
 

@@ -4,17 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool make_room(Text *text, size_t extra) {
-    if (!text->failed && !RESERVE(text->memory, text->bytes, text->capacity, text->length + extra + 1))
-        text->failed = true;
+static inline bool make_room(Text *text, size_t extra) {
+    size_t needed = text->length + extra + 1;
+    if (needed > text->capacity && !text->failed)
+        text->failed = !RESERVE(text->memory, text->bytes, text->capacity, needed);
     return !text->failed;
 }
 
 void text_add_bytes(Text *text, const void *bytes, size_t length) {
     if (!make_room(text, length)) return;
-    if (length) memcpy(text->bytes + text->length, bytes, length);
+    char *end = text->bytes + text->length;
     text->length += length;
-    text->bytes[text->length] = '\0';
+    end[length] = '\0';
+    if (length) memcpy(end, bytes, length);
 }
 
 void text_add(Text *text, const char *string) { text_add_bytes(text, string, strlen(string)); }

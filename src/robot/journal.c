@@ -1,17 +1,19 @@
 #include "robot/journal.h"
 
+#include "base/digits.h"
 #include "base/hash.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Enough to tell kinds of warning apart, and too few to reach their numbers. */
 enum { TELLING_LETTERS = 16 };
 
-static bool add_line(Journal *journal, JournalLine line) {
-    if (!RESERVE(journal->text.memory, journal->lines, journal->capacity, journal->count + 1)) {
+enum { LONGEST_SPEAKER = 20, PREFIX_SIZE = LONGEST_SPEAKER + 28 };
+
+static inline bool add_line(Journal *journal, JournalLine line) {
+    if (journal->count == journal->capacity &&
+        !RESERVE(journal->text.memory, journal->lines, journal->capacity, journal->count + 1)) {
         journal->text.failed = true;
         return false;
     }
@@ -20,29 +22,42 @@ static bool add_line(Journal *journal, JournalLine line) {
 }
 
 /* The text of a journal that holds no lines has been written out. */
-static void add_text(Journal *journal, uint64_t rank, ThrongLogKind kind, const char *prefix, const char *text,
-                     size_t length) {
+static bool begin_line(Journal *journal, uint64_t rank, ThrongLogKind kind) {
     if (!journal->count) text_truncate(&journal->text, 0);
-    if (!add_line(journal, (JournalLine){rank, journal->text.length, NULL, kind})) return;
-    text_add(&journal->text, prefix);
-    text_add_bytes(&journal->text, text, length);
-    text_add_bytes(&journal->text, "", 1);
+    return add_line(journal, (JournalLine){rank, journal->text.length, NULL, kind});
+}
+
+static void end_line(Journal *journal, const char *text, size_t length) {
+    text_add_bytes(&journal->text, text, length + 1);
+    if (!journal->text.failed) journal->text.bytes[journal->text.length - 1] = '\0';
+}
+
+/* Writes "[STEP] ", and gives its end. */
+static char *write_step(char *prefix, int64_t step) {
+    *prefix++ = '[';
+    return stpcpy(digits_write(prefix, (uint64_t)step), "] ");
+}
+
+static void add_lines(Journal *journal, uint64_t rank, const char *prefix, const char *prefix_end, const char *text) {
+    do {
+        const char *end = text + strcspn(text, "\n");
+        if (!begin_line(journal, rank, THRONG_LOG_SCRIPT)) return;
+        text_add_bytes(&journal->text, prefix, (size_t)(prefix_end - prefix));
+        end_line(journal, text, (size_t)(end - text));
+        text = end + (*end == '\n');
+    } while (*text);
 }
 
 void journal_log(Journal *journal, uint64_t rank, int64_t step, const char *text) {
-    char id[16];
-    snprintf(id, sizeof id, "%" PRIu32, (uint32_t)(rank >> 32));
-    journal_log_as(journal, rank, step, id, text);
+    char prefix[PREFIX_SIZE];
+    char *end = digits_write(write_step(prefix, step), rank >> 32);
+    add_lines(journal, rank, prefix, stpcpy(end, ": "), text);
 }
 
 void journal_log_as(Journal *journal, uint64_t rank, int64_t step, const char *speaker, const char *text) {
-    char prefix[48];
-    snprintf(prefix, sizeof prefix, "[%" PRId64 "] %s: ", step, speaker);
-    do {
-        size_t length = strcspn(text, "\n");
-        add_text(journal, rank, THRONG_LOG_SCRIPT, prefix, text, length);
-        text += length + (text[length] == '\n');
-    } while (*text);
+    char prefix[PREFIX_SIZE];
+    char *end = mempcpy(write_step(prefix, step), speaker, strnlen(speaker, LONGEST_SPEAKER));
+    add_lines(journal, rank, prefix, stpcpy(end, ": "), text);
 }
 
 static uint64_t warning_key(const char *text) {
@@ -60,7 +75,8 @@ static bool is_news(const Warnings *warnings, uint64_t key) {
 }
 
 void journal_warn(Journal *journal, const Warnings *warnings, uint64_t rank, const char *text) {
-    if (is_news(warnings, warning_key(text))) add_text(journal, rank, THRONG_LOG_WARNING, "", text, strlen(text));
+    if (is_news(warnings, warning_key(text)) && begin_line(journal, rank, THRONG_LOG_WARNING))
+        end_line(journal, text, strlen(text));
 }
 
 static void find_texts(Journal *journal) {
@@ -81,10 +97,17 @@ static int compare_lines(const void *first, const void *second) {
                               : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
+/* On one thread, a small swarm has run in order. */
+static void sort_lines(JournalLine *lines, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && compare_lines(&lines[sorted - 1], &lines[sorted]) < 0) sorted++;
+    if (sorted < count) qsort(lines, count, sizeof *lines, compare_lines);
+}
+
 bool journal_commit(Journal *journal, Warnings *warnings, uint64_t last_rank, const Log *log) {
     find_texts(journal);
     size_t count = journal->text.failed ? 0 : journal->count;
-    if (count) qsort(journal->lines, count, sizeof *journal->lines, compare_lines);
+    sort_lines(journal->lines, count);
     for (size_t i = 0; i < count && journal->lines[i].rank <= last_rank; i++) {
         const JournalLine *line = &journal->lines[i];
         if (line->kind == THRONG_LOG_WARNING) {

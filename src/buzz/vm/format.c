@@ -1,8 +1,10 @@
 /* Making strings, and values as text. */
+#include "base/digits.h"
 #include "base/number.h"
 #include "buzz/vm/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 String *buzz_new_string(BuzzVm *vm, Kind kind, size_t length) {
     if (length > INT32_MAX) {
@@ -24,21 +26,45 @@ BuzzValue buzz_string(BuzzVm *vm, const char *bytes, size_t length) {
     return tagged_or_failed(string, BUZZ_STRING);
 }
 
-static size_t format_integer(char *text, int32_t number) {
-    uint32_t size = number < 0 ? 0u - (uint32_t)number : (uint32_t)number;
-    size_t length = number < 0 ? 2 : 1;
-    for (uint32_t rest = size; rest >= 10; rest /= 10) length++;
-    text[0] = '-';
-    text[length] = '\0';
-    for (size_t i = length; i > (number < 0); size /= 10) text[--i] = (char)('0' + size % 10);
-    return length;
+static char *write_integer(char *text, int64_t number) {
+    if (number < 0) *text++ = '-';
+    return digits_write(text, (uint64_t)llabs(number));
+}
+
+static const uint32_t powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000};
+
+/* A float times any of those powers is exact in a double, so this rounds just as printf does. */
+static char *write_decimals(char *text, float number, int decimals) {
+    uint32_t unit = powers_of_ten[decimals];
+    uint64_t scaled = (uint64_t)llrint(fabs((double)number) * unit);
+    if (signbit(number)) *text++ = '-';
+    text = digits_write(text, scaled / unit);
+    *text++ = '.';
+    return digits_write_last(text, scaled % unit, decimals);
+}
+
+/* As "%g", for a number that it shows without an exponent. */
+static char *write_six_digits(char *text, float number) {
+    int decimals = 0;
+    while (number != 0 && fabs((double)number) * powers_of_ten[decimals] < 1e5) decimals++;
+    char *end = write_decimals(text, number, decimals);
+    while (end[-1] == '0') end--;
+    return end[-1] == '.' ? end - 1 : end;
+}
+
+static char *write_float(char *text, float number, bool is_brief) {
+    double size = fabs((double)number);
+    if (!is_brief && size < 1e12) return write_decimals(text, number, 6);
+    if (is_brief && (size == 0 || (size > 1e-4 && size < 999999))) return write_six_digits(text, number);
+    /* The sign of a NaN depends on the processor, so all print as the reference prints 0.0 / 0. */
+    return text + number_snprintf(text, NUMBER_TEXT_SIZE, is_brief ? "%g" : "%f", isnan(number) ? -NAN : number);
 }
 
 size_t buzz_format_number(char text[NUMBER_TEXT_SIZE], Value number, bool brief_floats) {
-    if (buzz_is_integer(number)) return format_integer(text, buzz_as_integer(number));
-    /* The sign of a NaN depends on the processor, so all print as the reference prints 0.0 / 0. */
-    double value = isnan(buzz_as_float(number)) ? -NAN : buzz_as_float(number);
-    return (size_t)number_snprintf(text, NUMBER_TEXT_SIZE, brief_floats ? "%g" : "%f", value);
+    char *end = buzz_is_integer(number) ? write_integer(text, buzz_as_integer(number))
+                                        : write_float(text, buzz_as_float(number), brief_floats);
+    *end = '\0';
+    return (size_t)(end - text);
 }
 
 void buzz_format(Text *text, Value value, bool brief_floats) {

@@ -40,7 +40,8 @@ static bool check_limit(BuzzVm *vm, size_t bytes) {
 
 /* The heap may hold garbage, so only buzz_collect judges it. */
 bool buzz_check_memory(BuzzVm *vm, size_t extra) {
-    return check_limit(vm, vm->overflow_bytes + buzz_backlog(vm->robot).bytes + extra);
+    const Social *social = vm->robot->social;
+    return check_limit(vm, vm->overflow_bytes + (social ? social->queued_bytes : 0) + extra);
 }
 
 void *buzz_allocate_slowly(BuzzVm *vm, size_t size) {
