@@ -148,8 +148,8 @@ typedef struct BuzzTurn {
     uint32_t step;
     const BuzzNeighbor *neighbors; /* by ascending id, each once */
     uint32_t neighbor_count;
-    /* Optional: makes the entry of a neighbour, for a host that has more to tell. */
-    BuzzValue (*describe_neighbor)(BuzzVm *vm, uint32_t index);
+    /* Optional: makes the neighbours' entries, for a host that has more to tell. */
+    BuzzRecords (*describe_neighbors)(BuzzVm *vm);
     uint32_t packet_bytes; /* 0: no limit */
     BuzzTraffic *traffic;  /* added to; without it messages are checked and then dropped */
 } BuzzTurn;

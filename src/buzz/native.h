@@ -99,6 +99,23 @@ BuzzValue buzz_table(BuzzVm *vm);
 BuzzValue buzz_record(BuzzVm *vm, const BuzzShape *shape, const BuzzValue *values);
 BuzzValue buzz_list(BuzzVm *vm, const BuzzValue *values, size_t count); /* with keys from 0 */
 
+/* Records of one shape, made at once. The caller fills in all their values before it returns. */
+typedef struct BuzzRecords {
+    BuzzValue first; /* BUZZ_FAILED on failure */
+    BuzzValue *first_values;
+    size_t stride; /* in values */
+} BuzzRecords;
+
+BuzzRecords buzz_records(BuzzVm *vm, const BuzzShape *shape, size_t count);
+
+static inline BuzzValue *buzz_record_values(BuzzRecords records, size_t index) {
+    return records.first_values + index * records.stride;
+}
+
+static inline BuzzValue buzz_record_at(BuzzRecords records, size_t index) {
+    return records.first + index * records.stride * sizeof(BuzzValue);
+}
+
 /* For a table that the caller has made. */
 bool buzz_put(BuzzVm *vm, BuzzValue table, BuzzValue key, BuzzValue value);
 

@@ -27,16 +27,25 @@ WIDE_INLINE WideInt chosen_lanes(unsigned lanes) {
 #endif
 }
 
-/* False if there are too many, or the search crosses a wrapped edge. */
+/* As box_shortest, even to the sign of a zero, which an azimuth would show. */
+WIDE_INLINE Wide shortest(Wide offset, float size) {
+    return wide_pick(offset > size / 2, offset - size, wide_pick(offset < -size / 2, offset + size, offset));
+}
+
+/* False if there are too many. */
 WIDE_INLINE bool gather(const Crowd *crowd, const float at[3], uint32_t own, float reach, Bodies *bodies) {
     Spans spans;
     cell_index_find(&crowd->index, at, at, reach, &spans);
-    if (spans.wraps) return false;
+    const Box *box = crowd->index.box;
     const float *xs = crowd->index.position[0], *ys = crowd->index.position[1];
     int count = 0;
     for (const Span *span = spans.items; span < spans.items + spans.count; span++)
         for (uint32_t first = span->begin; first < span->end; first += LANES) {
             Wide x = wide_load(xs + first) - at[0], y = wide_load(ys + first) - at[1];
+            if (spans.wraps) {
+                x = shortest(x, box->size[0]);
+                y = shortest(y, box->size[1]);
+            }
             WideInt id = wide_load_int(crowd->id + first);
             Mask is_near = (x * x + y * y <= reach * reach) & (wide_lane_numbers() < (int32_t)(span->end - first)) &
                            (id != (int32_t)own);
@@ -96,11 +105,10 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
         Wide squared = x * x + y * y, distance = wide_sqrt(squared), width = margin * distance + margin * margin;
         WideInt id = wide_load_int(bodies.id + first), rank = wide_int(0);
         Mask may_be_blocked = wide_int(0);
-        for (int other = 0; other < count; other++) {
+        for (int other = 0; margin > 0 && other < count; other++)
             may_be_blocked |= is_near_line(wide(bodies.x[other]), wide(bodies.y[other]), x, y, squared, width) &
                               (id != bodies.id[other]);
-            rank -= id > bodies.id[other];
-        }
+        for (int other = 0; other < count; other++) rank -= id > bodies.id[other];
         Wide azimuth = wide_atan2(y, x) - heading;
         azimuth =
             wide_pick(azimuth > PI_F, azimuth - 2 * PI_F, wide_pick(azimuth < -PI_F, azimuth + 2 * PI_F, azimuth));

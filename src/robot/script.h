@@ -281,7 +281,7 @@ const BuzzNative *host_natives(const Stage *stage, Arena *arena);
 bool host_has_global(const BuzzNative *natives, const char *name);
 
 bool sensor_shapes_make(BuzzProgram *program, const BuzzShape *shapes[RECORD_COUNT]);
-BuzzValue neighbor_table(BuzzVm *vm, uint32_t index);
+BuzzRecords neighbor_tables(BuzzVm *vm);
 
 /* A colour from three numbers up to 255. */
 uint32_t color_arguments(const BuzzValue *arguments);

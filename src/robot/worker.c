@@ -30,7 +30,7 @@ BuzzVm *worker_enter(ScriptWorker *worker, Script *script, size_t agent, int64_t
                               .log = {keep_line, worker},
                               .files = script->component->stage->files,
                               .step = (uint32_t)step,
-                              .describe_neighbor = tells_more ? neighbor_table : NULL,
+                              .describe_neighbors = tells_more ? neighbor_tables : NULL,
                               .packet_bytes = bytes == UNSET ? 0 : (uint32_t)bytes,
                               .traffic = &own->traffic};
     buzz_enter(own->vm, worker->instance->robot, &worker->turn);
@@ -88,7 +88,7 @@ static bool list_neighbors(ScriptWorker *worker, size_t count) {
     }
     worker->turn.neighbors = worker->neighbors;
     worker->turn.neighbor_count = (uint32_t)count;
-    if (!count || !worker->turn.describe_neighbor || !worker->script->looks_around) return true;
+    if (!count || !worker->turn.describe_neighbors || !worker->script->looks_around) return true;
     if (!RESERVE(memory, worker->kept_links, worker->link_capacity, count)) return false;
     worker->links = memcpy(worker->kept_links, worker->links, count * sizeof(Link));
     return true;

@@ -107,11 +107,14 @@ static void compile_index(Compiler *compiler, const SyntaxNode *node, int target
 }
 
 static void compile_call(Compiler *compiler, const SyntaxNode *node, int target) {
+    size_t start = compiler->program->code_length;
     int callee = reserve(compiler, node, 1), count = 0;
     compile_into(compiler, node->left, callee);
     for (const SyntaxNode *argument = node->right; argument; argument = argument->next, count++)
         compile_into(compiler, argument, reserve(compiler, node, 1));
-    emit(compiler, node, (Instruction){OP_CALL, .a = target, .b = callee, .c = count});
+    size_t filling = compiler->program->code_length - start;
+    emit(compiler, node,
+         (Instruction){OP_CALL, .a = target, .b = callee, .c = count, .other = filling > UINT16_MAX ? 0 : filling});
 }
 
 static const uint8_t binary_opcodes[TOKEN_KIND_COUNT] = {

@@ -7,15 +7,17 @@ static inline Table *new_poses(BuzzVm *vm, const Block *robots) {
     return poses;
 }
 
-static inline Value describe(BuzzVm *vm, uint32_t index) {
-    if (vm->turn->describe_neighbor) return vm->turn->describe_neighbor(vm, index);
-    const BuzzNeighbor *neighbor = &vm->turn->neighbors[index];
-    Table *pose = new_table(vm, vm->program->shapes[SHAPE_NEIGHBOR], 3);
-    if (!pose) return BUZZ_FAILED;
-    pose->own[0] = buzz_float(neighbor->azimuth);
-    pose->own[1] = buzz_float(neighbor->distance);
-    pose->own[2] = buzz_float(neighbor->elevation);
-    return tagged(pose, BUZZ_TABLE);
+static BuzzRecords describe_neighbors(BuzzVm *vm) {
+    const BuzzTurn *turn = vm->turn;
+    if (turn->describe_neighbors) return turn->describe_neighbors(vm);
+    BuzzRecords poses = buzz_records(vm, vm->program->shapes[SHAPE_NEIGHBOR], turn->neighbor_count);
+    for (uint32_t i = 0; poses.first != BUZZ_FAILED && i < turn->neighbor_count; i++) {
+        Value *values = buzz_record_values(poses, i);
+        values[0] = buzz_float(turn->neighbors[i].azimuth);
+        values[1] = buzz_float(turn->neighbors[i].distance);
+        values[2] = buzz_float(turn->neighbors[i].elevation);
+    }
+    return poses;
 }
 
 static NATIVE(sensed_poses) {
@@ -24,9 +26,11 @@ static NATIVE(sensed_poses) {
     Block *robots = new_shape(vm, total);
     Table *poses = robots ? new_poses(vm, robots) : NULL;
     if (!poses) return BUZZ_FAILED;
+    BuzzRecords described = describe_neighbors(vm);
+    if (described.first == BUZZ_FAILED) return BUZZ_FAILED;
     for (uint32_t i = 0; i < total; i++) {
         robots->items[i] = buzz_integer(vm->turn->neighbors[i].id);
-        if ((poses->own[i] = describe(vm, i)) == BUZZ_FAILED) return BUZZ_FAILED;
+        poses->own[i] = buzz_record_at(described, i);
     }
     return vm->poses = tagged(poses, BUZZ_TABLE);
 }

@@ -51,7 +51,7 @@
     X(NOT)                        /* */                                                                                \
     X(JUMP)                       /* forwards */                                                                       \
     X(LOOP)                       /* backwards, paying for the instructions that it passes */                          \
-    X(CALL)                       /* R[a] = R[b](the c registers after it) */                                          \
+    X(CALL)                       /* R[a] = R[b](the c registers after it); `other` instructions fill them */          \
     X(RETURN)                     /* R[b] */                                                                           \
     X(STATEMENT)                  /* starts a top-level statement, where a shared start may end */
 

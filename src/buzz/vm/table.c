@@ -321,6 +321,23 @@ BuzzValue buzz_record(BuzzVm *vm, const BuzzShape *shape, const BuzzValue *value
     return tagged_or_failed(table, BUZZ_TABLE);
 }
 
+BuzzRecords buzz_records(BuzzVm *vm, const BuzzShape *shape, size_t count) {
+    if (!count) return (BuzzRecords){0};
+    const uint32_t fields = shape->head.count;
+    const size_t size = table_size(fields);
+    Table *first = allocate(vm, KIND_TABLE, fields, count * size);
+    if (!first) return (BuzzRecords){BUZZ_FAILED};
+    const Object head = first->head;
+    for (size_t i = 0; i < count; i++) {
+        Table *table = (Table *)((char *)first + i * size);
+        table->head = head;
+        table->keys = (Block *)shape;
+        table->values = table->own;
+        table->array = NULL;
+    }
+    return (BuzzRecords){tagged(first, BUZZ_TABLE), first->own, size / sizeof(Value)};
+}
+
 BuzzValue buzz_list(BuzzVm *vm, const BuzzValue *values, size_t count) {
     Table *table = new_table(vm, NULL, 0);
     if (!table || (count && !grow_array(vm, table, count))) return BUZZ_FAILED;

@@ -45,6 +45,8 @@ typedef struct SwarmScope {
 /* Slots above its arguments that a native function may fill with buzz_push. */
 enum { STACK_MARGIN = 16 };
 
+enum { SCRATCH_VALUES = 128 };
+
 struct BuzzVm {
     char *nursery_next, *nursery_end;
     bool wants_collection, is_rehearsing;
@@ -76,6 +78,7 @@ struct BuzzVm {
     Block *heard_shapes[4]; /* young ones, of the last records that were decoded */
     uint64_t topics;        /* a bit for each that the robot has listened to, if `knows_topics` */
     bool knows_topics;
+    Value scratch[SCRATCH_VALUES]; /* for machine code, between safe points */
     Text text;
     Error error;
 };

@@ -1,6 +1,6 @@
 /* Laying out a program's x86-64 code: constants, entries, then all the plain code, the specialised code and the slow
  * paths. */
-#include "buzz/x86/translate.h"
+#include "buzz/x86/inline.h"
 
 #include <sys/mman.h>
 
@@ -50,16 +50,39 @@ static void note_result(Translator *t) {
     t->facts[target] = t->result;
 }
 
+/* A lambda is likely to capture what its maker was likely to hold. The maker's code comes first. */
+static void guess_captured(Translator *t) {
+    const Function *lambda = t->pc->function;
+    Labels *loader = &t->labels[lambda->entry + lambda->uses_self];
+    for (int i = 0; i < lambda->capture_count && i < GUESSED_CAPTURES; i++)
+        loader->captured[i] = fact_of(t, t->pc->c + i).object;
+}
+
+static void note_captured(Translator *t) {
+    for (int i = 0; i < t->pc->c && i < GUESSED_CAPTURES && t->pc->a + i < KNOWN_SLOTS; i++)
+        t->facts[t->pc->a + i] = (Fact){t->labels[t->index].captured[i]};
+}
+
 static void write_specialized_code(Translator *t) {
     t->is_specialized = true;
     memset(t->facts, 0, sizeof t->facts);
+    Trace trace;
+    size_t inlined_until = 0;
     FOR_INSTRUCTIONS (t) {
         Labels *labels = &t->labels[t->index];
+        bool inlines = t->index >= inlined_until && follow_calls(t, &trace);
+        labels->is_head |= inlines;
         for (int i = 0; labels->is_head && i < KNOWN_SLOTS; i++) t->facts[i] = (Fact){t->facts[i].object};
         labels->specialized = (uint32_t)t->out.length;
+        if (inlines) {
+            write_inlined(t, &trace);
+            inlined_until = labels->call;
+        }
         t->result = (Fact){0};
         if (!translate_instruction(t)) labels[1].is_head = true;
+        if (t->pc->op == OP_NEW_CLOSURE) guess_captured(t);
         if (has_target(t->pc->op)) note_result(t);
+        if (t->pc->op == OP_LOAD_CAPTURED) note_captured(t);
         if (t->pc->op == OP_RETURN) memset(t->facts, 0, sizeof t->facts);
     }
 }
@@ -97,8 +120,10 @@ static void translate_all(Translator *t) {
 /* The specialised code finds the heads that no jump leads to, and the pass after it finds every label. */
 static void lay_out(Translator *t) {
     t->labels[0].is_head = true;
-    FOR_INSTRUCTIONS (t)
+    FOR_INSTRUCTIONS (t) {
         if (is_branch(t->pc->op)) t->labels[(ptrdiff_t)t->index + t->pc->jump].is_head = true;
+        if (t->pc->op == OP_CALL && t->pc->other) t->labels[t->index - t->pc->other].call = (uint32_t)t->index;
+    }
     write_specialized_code(t);
     t->out.length = 0;
     translate_all(t);

@@ -4,23 +4,28 @@
 
 #define OF_TABLE(member) MEMBER(RAX, BUZZ_TABLE, Table, member)
 
-static Operand global(int number) { return at(ROBOT, (int64_t)(offsetof(BuzzRobot, slots) + number * sizeof(Value))); }
-
-/* The place of the instruction's field, if that is where it was last found. */
-static Operand find_field(Translator *t, Operand table) {
+void translate_open_table(Translator *t, Operand table) {
     load_object(t, table, BUZZ_TABLE);
+    EMIT(LOAD_64, R11, OF_TABLE(keys));
+    EMIT(LOAD_64, RDX, OF_TABLE(values));
+}
+
+Operand translate_cached_field(Translator *t) {
     EMIT(LOAD_16, RCX, in_instruction(t, offsetof(Instruction, c)));
     EMIT(COMPARE, RCX, OF_TABLE(head.count));
     pause_if(t, IF_NOT_BELOW);
-    EMIT(LOAD_64, RDX, OF_TABLE(keys));
     x86_load_constant(&t->out, R10, t->pc->constant);
-    EMIT(COMPARE_64, R10, at_item(RDX, offsetof(Block, items), RCX));
+    EMIT(COMPARE_64, R10, at_item(R11, offsetof(Block, items), RCX));
     pause_if(t, IF_NOT_EQUAL);
-    EMIT(LOAD_64, RDX, OF_TABLE(values));
     return at_item(RDX, 0, RCX);
 }
 
-static Operand require_present(Translator *t, Operand place) {
+static Operand find_field(Translator *t, Operand table) {
+    translate_open_table(t, table);
+    return translate_cached_field(t);
+}
+
+Operand translate_require_present(Translator *t, Operand place) {
     EMIT_ON(COMPARE_64_WITH, place, BUZZ_NIL);
     pause_if(t, IF_EQUAL);
     return place;
@@ -36,7 +41,7 @@ static Operand find_item(Translator *t) {
     EMIT(LOAD, RCX, number_of(slot(t->pc->c)));
     EMIT(COMPARE, RCX, MEMBER(RDX, 0, Block, head.count));
     pause_if(t, IF_NOT_BELOW);
-    return require_present(t, at_item(RDX, offsetof(Block, items), RCX));
+    return translate_require_present(t, at_item(RDX, offsetof(Block, items), RCX));
 }
 
 static void replace_with_number(Translator *t, Operand place) {
@@ -49,47 +54,58 @@ static void replace_with_number(Translator *t, Operand place) {
     EMIT(STORE_64, RAX, place);
 }
 
-/* What is written to the nursery counts for nothing until the last guard has passed. */
-static void make_table(Translator *t) {
-    const Instruction *pc = t->pc;
-    union {
-        Object object;
-        uint64_t bits;
-    } head = {{KIND_TABLE, AGE_YOUNG, CLASS_NONE, pc->c}};
+void translate_require_nursery(Translator *t, size_t size) {
     EMIT_ON(COMPARE_8_WITH, OF_VM(wants_collection), false);
     pause_if(t, IF_NOT_EQUAL);
     EMIT(LOAD_64, RAX, OF_VM(nursery_next));
-    EMIT(ADDRESS, RDX, at(RAX, (int64_t)table_size(pc->c)));
+    EMIT(ADDRESS, RDX, at(RAX, (int64_t)size));
     EMIT(COMPARE_64, RDX, OF_VM(nursery_end));
     pause_if(t, IF_ABOVE);
+}
+
+void translate_refuse_closure(Translator *t) {
+    EMIT(ADDRESS, RCX, at(RCX, -BUZZ_CLOSURE));
+    EMIT_ON(TEST_8_WITH, in(RCX), 7);
+    pause_if(t, IF_EQUAL);
+}
+
+void translate_table_head(Translator *t, size_t offset, const Block *shape) {
+    const int64_t tag = -(int64_t)offset;
+    union {
+        Object object;
+        uint64_t bits;
+    } head = {{KIND_TABLE, AGE_YOUNG, CLASS_NONE, shape ? shape->head.count : 0}};
+    x86_load_constant(&t->out, RCX, head.bits);
+    EMIT(STORE_64, RCX, MEMBER(RAX, tag, Table, head));
+    x86_load_constant(&t->out, RCX, (uintptr_t)shape);
+    EMIT(STORE_64, RCX, MEMBER(RAX, tag, Table, keys));
+    if (shape) EMIT(ADDRESS, RCX, MEMBER(RAX, tag, Table, own));
+    EMIT(STORE_64, RCX, MEMBER(RAX, tag, Table, values));
+    EMIT_ON(SET_64_TO, MEMBER(RAX, tag, Table, array), 0);
+}
+
+/* What is written to the nursery counts for nothing until the last guard has passed. */
+static void make_table(Translator *t) {
+    const Instruction *pc = t->pc;
+    translate_require_nursery(t, table_size(pc->c));
     for (int i = 0; i < pc->c; i++) {
         copy_value(t, at(RAX, (int64_t)table_size(i)), slot(pc->b + i));
-        if (fact_of(t, pc->b + i).is_float) continue;
-        EMIT(ADDRESS, RCX, at(RCX, -BUZZ_CLOSURE));
-        EMIT_ON(TEST_8_WITH, in(RCX), 7);
-        pause_if(t, IF_EQUAL);
+        if (!fact_of(t, pc->b + i).is_float) translate_refuse_closure(t);
     }
     EMIT(STORE_64, RDX, OF_VM(nursery_next));
-    x86_load_constant(&t->out, RCX, head.bits);
-    EMIT(STORE_64, RCX, MEMBER(RAX, 0, Table, head));
-    x86_load_constant(&t->out, RCX, (uintptr_t)pc->shape);
-    EMIT(STORE_64, RCX, MEMBER(RAX, 0, Table, keys));
-    if (pc->shape) EMIT(ADDRESS, RCX, MEMBER(RAX, 0, Table, own));
-    EMIT(STORE_64, RCX, MEMBER(RAX, 0, Table, values));
-    EMIT_ON(SET_64_TO, MEMBER(RAX, 0, Table, array), 0);
+    translate_table_head(t, 0, pc->shape);
     EMIT(ADDRESS, RAX, at(RAX, BUZZ_TABLE));
     EMIT(STORE_64, RAX, slot(pc->a));
 }
 
-/* The instruction's field of a table that never changes, or nil. */
-static Value frozen_field(const Translator *t, Value table) {
-    if (!t->is_specialized || !is_table(table) || as_table(table)->head.age != AGE_FROZEN) return BUZZ_NIL;
-    int64_t field = buzz_find_field(as_table(table), t->pc->constant);
+Value frozen_field(Value table, Value key) {
+    if (!is_table(table) || as_table(table)->head.age != AGE_FROZEN) return BUZZ_NIL;
+    int64_t field = buzz_find_field(as_table(table), key);
     return field < 0 ? BUZZ_NIL : as_table(table)->values[field];
 }
 
 static void get_field(Translator *t, Operand table, Fact fact) {
-    Value known = frozen_field(t, fact.object);
+    Value known = t->is_specialized ? frozen_field(fact.object, t->pc->constant) : BUZZ_NIL;
     if (!known) {
         copy_value(t, slot(t->pc->a), find_field(t, table));
         return;
@@ -130,11 +146,11 @@ bool translate_access(Translator *t) {
         t->result.object = first_globals[pc->b];
         break;
     case OP_SET_GLOBAL: copy_value(t, global(pc->b), slot(pc->a)); break;
-    case OP_GET_LAZY: copy_value(t, slot(pc->a), require_present(t, global(pc->b))); break;
+    case OP_GET_LAZY: copy_value(t, slot(pc->a), translate_require_present(t, global(pc->b))); break;
     case OP_GET_FIELD: get_field(t, slot(pc->b), fact_of(t, pc->b)); break;
     case OP_GET_GLOBAL_FIELD: get_field(t, global(pc->b), (Fact){first_globals[pc->b]}); break;
     case OP_GET_INDEX: copy_value(t, slot(pc->a), find_item(t)); break;
-    case OP_SET_FIELD: replace_with_number(t, require_present(t, find_field(t, slot(pc->b)))); break;
+    case OP_SET_FIELD: replace_with_number(t, translate_require_present(t, find_field(t, slot(pc->b)))); break;
     case OP_SET_INDEX: replace_with_number(t, find_item(t)); break;
     case OP_NEW_TABLE: make_table(t); break;
     default: return false;

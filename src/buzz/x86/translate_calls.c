@@ -3,8 +3,7 @@
 
 #define OF_FUNCTION(member) MEMBER(RAX, 0, Function, member)
 
-/* Takes the cost in RCX. */
-static void pay(Translator *t) {
+void translate_pay(Translator *t) {
     EMIT(LOAD_64, R10, OF_VM(budget));
     EMIT(SUBTRACT_64, R10, in(RCX));
     pause_if(t, IF_LESS);
@@ -13,7 +12,7 @@ static void pay(Translator *t) {
 
 void translate_loop(Translator *t) {
     EMIT_ON(SET_64_TO, in(RCX), -t->pc->jump);
-    pay(t);
+    translate_pay(t);
     jump_by(t, ALWAYS, t->pc->jump);
 }
 
@@ -50,7 +49,7 @@ static void call_anything(Translator *t) {
     EMIT(ADDRESS, RCX, at_item(BASE, frame_margin(t), RCX));
     require_room(t);
     EMIT(LOAD, RCX, OF_FUNCTION(length));
-    pay(t);
+    translate_pay(t);
     push_frame(t);
     EMIT(LOAD, RCX, OF_FUNCTION(entry));
     EMIT(ADD, RCX, in(RCX));
@@ -62,13 +61,13 @@ static void call_known(Translator *t, const Function *function) {
     EMIT(ADDRESS, RCX, at(BASE, frame_margin(t) + slot(function->frame_size).offset));
     require_room(t);
     EMIT_ON(SET_64_TO, in(RCX), (int32_t)function->length);
-    pay(t);
+    translate_pay(t);
     push_frame(t);
     x86_jump(&t->out, ALWAYS, start_of(&t->labels[function->entry]));
 }
 
-/* The C function in RAX. The third push aligns the stack. */
-static void call_c(Translator *t) {
+/* The third push aligns the stack. */
+void translate_c_call(Translator *t) {
     x86_put(&t->out, (X86_PUSH + VM) | (X86_PUSH + BASE) << 8 | (X86_PUSH + RCX) << 16, 3);
     EMIT_ON(CALL, in(RAX), 0);
     x86_put(&t->out, (X86_POP + RCX) | (X86_POP + BASE) << 8 | (X86_POP + VM) << 16, 3);
@@ -78,7 +77,7 @@ static void call_c(Translator *t) {
 static void call_native(Translator *t) {
     EMIT(ADDRESS, RDX, in_instruction(t, 0));
     x86_load_constant(&t->out, RAX, (uintptr_t)buzz_call_native);
-    call_c(t);
+    translate_c_call(t);
     EMIT_ON(TEST_8_WITH, in(RAX), true);
     jump_by(t, IF_NOT_EQUAL, 1);
     EMIT_ON(SET_64_TO, in(RAX), 0);
@@ -89,7 +88,7 @@ static void call_native(Translator *t) {
 /* A native such as `math.sin`, whose `on_float` is in RAX. */
 static void call_on_float(Translator *t) {
     translate_float_operand(t, t->pc->b + 1, t->labels[t->index].pause);
-    call_c(t);
+    translate_c_call(t);
     for (int i = 0; i < KNOWN_SLOTS; i++) t->facts[i].is_float = false;
     translate_float_result(t);
 }

@@ -34,12 +34,16 @@ static void require_type(Translator *t, Input input, BuzzType type, size_t other
     x86_jump(&t->out, IF_NOT_EQUAL, otherwise);
 }
 
+void translate_store_float(Translator *t, Operand place) {
+    EMIT_ON(SHIFT_VECTOR_LEFT_BY, in(XMM0), 32);
+    EMIT(OR_VECTOR, XMM0, at_code(FLOAT_TYPE_AT));
+    EMIT(STORE_HALF_VECTOR, XMM0, place);
+}
+
 void translate_float_result(Translator *t) {
     t->result.is_float = t->is_specialized && t->pc->a < KNOWN_SLOTS;
     if (t->result.is_float) EMIT(COPY_VECTOR, float_register(t->pc->a), in(XMM0));
-    EMIT_ON(SHIFT_VECTOR_LEFT_BY, in(XMM0), 32);
-    EMIT(OR_VECTOR, XMM0, at_code(FLOAT_TYPE_AT));
-    EMIT(STORE_HALF_VECTOR, XMM0, slot(t->pc->a));
+    translate_store_float(t, slot(t->pc->a));
 }
 
 static void integer_result(Translator *t) {
@@ -108,9 +112,8 @@ static void on_integers(Translator *t, Binary binary) {
 
 /* On XMM0 and XMM1. With a NaN, neither is above the other nor equal to it. */
 static void on_floats(Translator *t, Binary binary) {
-    static const Mnemonic arithmetic[] = {X86_ADD_FLOAT, X86_SUBTRACT_FLOAT, X86_MULTIPLY_FLOAT, X86_DIVIDE_FLOAT};
     if (binary.op <= OP_DIVIDE) {
-        x86_with_register(&t->out, arithmetic[(binary.op - OP_ADD) / 2], XMM0, in(XMM1));
+        x86_with_register(&t->out, float_arithmetic(binary.op), XMM0, in(XMM1));
         translate_float_result(t);
     } else if (binary.op == OP_EQ) {
         EMIT(EQUAL_FLOAT, XMM0, in(XMM1));
@@ -155,23 +158,26 @@ static bool expects_integers(Binary binary) {
                                         binary.op != OP_MULTIPLY && binary.op != OP_DIVIDE);
 }
 
-/* As whole_power does it. */
-static bool translate_power(Translator *t, Binary binary) {
-    int32_t exponent = buzz_as_integer(t->pc->constant);
-    if (binary.right.type != BUZZ_INTEGER || exponent < 1 || exponent > 64) return false;
-    translate_float_operand(t, t->pc->b, t->labels[t->index].pause);
+void translate_whole_power(Translator *t, int32_t exponent) {
     if (exponent == 2) {
         EMIT(MULTIPLY_FLOAT, XMM0, in(XMM0));
-    } else {
-        EMIT(FLOAT_TO_DOUBLE, XMM0, in(XMM0));
-        for (; exponent % 2 == 0; exponent /= 2) EMIT(MULTIPLY_DOUBLE, XMM0, in(XMM0));
-        if (exponent > 1) EMIT(COPY_VECTOR, XMM1, in(XMM0));
-        while (exponent /= 2) {
-            EMIT(MULTIPLY_DOUBLE, XMM1, in(XMM1));
-            if (exponent % 2) EMIT(MULTIPLY_DOUBLE, XMM0, in(XMM1));
-        }
-        EMIT(DOUBLE_TO_FLOAT, XMM0, in(XMM0));
+        return;
     }
+    EMIT(FLOAT_TO_DOUBLE, XMM0, in(XMM0));
+    for (; exponent % 2 == 0; exponent /= 2) EMIT(MULTIPLY_DOUBLE, XMM0, in(XMM0));
+    if (exponent > 1) EMIT(COPY_VECTOR, XMM1, in(XMM0));
+    while (exponent /= 2) {
+        EMIT(MULTIPLY_DOUBLE, XMM1, in(XMM1));
+        if (exponent % 2) EMIT(MULTIPLY_DOUBLE, XMM0, in(XMM1));
+    }
+    EMIT(DOUBLE_TO_FLOAT, XMM0, in(XMM0));
+}
+
+static bool translate_power(Translator *t, Binary binary) {
+    int32_t exponent = buzz_as_integer(t->pc->constant);
+    if (binary.right.type != BUZZ_INTEGER || exponent < 1 || exponent > MOST_EXPONENT) return false;
+    translate_float_operand(t, t->pc->b, t->labels[t->index].pause);
+    translate_whole_power(t, exponent);
     translate_float_result(t);
     return true;
 }

@@ -76,8 +76,14 @@ static NATIVE(ring) {
     if (!(buzz_variant(arguments) == SENSOR_LIGHT ? read_light : read_proximity)(
             &worker->query, &worker->fleet->robots, own_group(vm), worker->agent, &readings))
         return buzz_fail_no_memory(vm);
+    BuzzRecords records = buzz_records(vm, worker->script->shapes[RECORD_RING], (size_t)readings.count);
+    if (records.first == BUZZ_FAILED) return BUZZ_FAILED;
     BuzzValue items[MAX_RING_SENSORS];
-    for (int i = 0; i < readings.count; i++) items[i] = pair(vm, RECORD_RING, readings.angle[i], readings.value[i]);
+    for (int i = 0; i < readings.count; i++) {
+        buzz_record_values(records, i)[0] = buzz_float(readings.angle[i]);
+        buzz_record_values(records, i)[1] = buzz_float(readings.value[i]);
+        items[i] = buzz_record_at(records, i);
+    }
     return buzz_list(vm, items, (size_t)readings.count);
 }
 
@@ -201,18 +207,57 @@ static NATIVE(message_queue) {
                   buzz_integer((int32_t)(left[0] + left[1] + left[2])), buzz_integer((int32_t)left[1]));
 }
 
-BuzzValue neighbor_table(BuzzVm *vm, uint32_t index) {
+/* In the order of the record's keys. */
+enum { NEIGHBOR_AZIMUTH, NEIGHBOR_DISTANCE, NEIGHBOR_ELEVATION, NEIGHBOR_GROUP, NEIGHBOR_OFFSET, NEIGHBOR_VELOCITY };
+
+static inline bool add_neighbor_vectors(BuzzVm *vm, BuzzRecords tables, int field) {
+    const ScriptWorker *worker = worker_of(vm);
+    const size_t count = worker->turn.neighbor_count;
+    BuzzRecords vectors = buzz_records(vm, worker->script->shapes[RECORD_VECTOR], count);
+    if (vectors.first == BUZZ_FAILED) return false;
+    for (size_t i = 0; i < count; i++) {
+        const Link *link = &worker->links[i];
+        BuzzValue *values = buzz_record_values(vectors, i);
+        FOR_AXES (axis, 3) {
+            const float *velocities = link->group->velocity[axis];
+            values[axis] = buzz_float(field == NEIGHBOR_OFFSET ? link->offset[axis]
+                                      : velocities             ? velocities[link->agent]
+                                                               : 0);
+        }
+        buzz_record_values(tables, i)[field] = buzz_record_at(vectors, i);
+    }
+    return true;
+}
+
+static bool add_neighbor_groups(BuzzVm *vm, BuzzRecords tables) {
+    const ScriptWorker *worker = worker_of(vm);
+    for (size_t i = 0; i < worker->turn.neighbor_count; i++) {
+        BuzzValue name = name_of(vm, worker->links[i].group);
+        if (name == BUZZ_FAILED) return false;
+        buzz_record_values(tables, i)[NEIGHBOR_GROUP] = name;
+    }
+    return true;
+}
+
+BuzzRecords neighbor_tables(BuzzVm *vm) {
     const ScriptWorker *worker = worker_of(vm);
     const Script *script = worker->script;
-    const BuzzNeighbor *neighbor = &worker->neighbors[index];
-    const Link *link = &worker->links[index];
-    if (script_group(script)->devices->lacks_bearings)
-        return RECORD(vm, RECORD_NEIGHBOR, BUZZ_NIL, buzz_float(neighbor->distance), BUZZ_NIL,
-                      script->tells_group ? name_of(vm, link->group) : BUZZ_NIL, BUZZ_NIL, BUZZ_NIL);
-    return RECORD(vm, RECORD_NEIGHBOR, buzz_float(neighbor->azimuth), buzz_float(neighbor->distance),
-                  buzz_float(neighbor->elevation), script->tells_group ? name_of(vm, link->group) : BUZZ_NIL,
-                  script->tells_offset ? triple(vm, RECORD_VECTOR, link->offset) : BUZZ_NIL,
-                  script->tells_velocity ? vector_of(vm, link->group->velocity, link->agent) : BUZZ_NIL);
+    const size_t count = worker->turn.neighbor_count;
+    const bool has_bearings = !script_group(script)->devices->lacks_bearings;
+    BuzzRecords tables = buzz_records(vm, script->shapes[RECORD_NEIGHBOR], count);
+    if (tables.first == BUZZ_FAILED) return tables;
+    for (size_t i = 0; i < count; i++) {
+        const BuzzNeighbor *neighbor = &worker->neighbors[i];
+        BuzzValue *values = buzz_record_values(tables, i);
+        values[NEIGHBOR_AZIMUTH] = has_bearings ? buzz_float(neighbor->azimuth) : BUZZ_NIL;
+        values[NEIGHBOR_DISTANCE] = buzz_float(neighbor->distance);
+        values[NEIGHBOR_ELEVATION] = has_bearings ? buzz_float(neighbor->elevation) : BUZZ_NIL;
+        values[NEIGHBOR_GROUP] = values[NEIGHBOR_OFFSET] = values[NEIGHBOR_VELOCITY] = BUZZ_NIL;
+    }
+    bool is_whole = (!script->tells_group || add_neighbor_groups(vm, tables)) &&
+                    (!has_bearings || !script->tells_offset || add_neighbor_vectors(vm, tables, NEIGHBOR_OFFSET)) &&
+                    (!has_bearings || !script->tells_velocity || add_neighbor_vectors(vm, tables, NEIGHBOR_VELOCITY));
+    return is_whole ? tables : (BuzzRecords){BUZZ_FAILED};
 }
 
 enum { SENSOR = BUZZ_LAZY | BUZZ_SENSOR };
