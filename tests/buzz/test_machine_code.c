@@ -130,15 +130,16 @@ static void add_number(Writer *writer, int depth) {
 /* Calls that can be inlined, on arguments that mostly suit. The loop fills the nursery, which costs instructions. */
 static void write_vector_program(Writer *writer) {
     Text *text = &writer->text;
-    text_add(text, "include \"vec2.bzz\"\n"
-                   "gain = 0.5 count = 4 origin = { .x = 0.25, .y = -1.5, .z = 0.0 } whole = { .x = 1, .y = 2 }\n"
-                   "deep = { .inner = origin } built = {} built.y = 2.5 built.x = 1.5\n"
-                   "function pair(x, y) { var t = { .x = x, .y = y } return { .x = t.y, .y = t.x, .l = t, .r = t } }\n"
-                   "function norm(t) { return t.x^2 + t.y^4 } function cube(x) { return x^3 }\n"
-                   "function first(t) { return t } function by(k) { return function(t, f) { return pair(t.x * k, f) } }\n"
-                   "twice = by(2) handle = { .by = 0.5, .shifted = function(x, y) { return pair(x + self.by, y) } }\n"
-                   "function work(a, b, n) { var v = math.vec2 var p = v.new(a, 2.0) var q = v.newp(b, a) var i = 0\n"
-                   "var each = function(sum) { return ");
+    text_add(text,
+             "include \"vec2.bzz\"\n"
+             "gain = 0.5 count = 4 origin = { .x = 0.25, .y = -1.5, .z = 0.0 } whole = { .x = 1, .y = 2 }\n"
+             "deep = { .inner = origin } built = {} built.y = 2.5 built.x = 1.5\n"
+             "function pair(x, y) { var t = { .x = x, .y = y } return { .x = t.y, .y = t.x, .l = t, .r = t } }\n"
+             "function norm(t) { return t.x^2 + t.y^4 } function cube(x) { return x^3 }\n"
+             "function first(t) { return t } function by(k) { return function(t, f) { return pair(t.x * k, f) } }\n"
+             "twice = by(2) handle = { .by = 0.5, .shifted = function(x, y) { return pair(x + self.by, y) } }\n"
+             "function work(a, b, n) { var v = math.vec2 var p = v.new(a, 2.0) var q = v.newp(b, a) var i = 0\n"
+             "var each = function(sum) { return ");
     add_vector(writer, 3);
     text_add(text, " }\nvar sum = p while (i < n) { i = i + 1 sum = each(q) }\n");
     for (int i = 0; i < 6; i++) {
@@ -147,9 +148,10 @@ static void write_vector_program(Writer *writer) {
         if (i < 5 && dice_below(&writer->dice, 3)) continue;
         text_add(text, " log(sum.x, ' ', p.y, ' ', q.x, ' ', size(q), sum.l == sum.r, p == q)\n");
     }
-    text_add(text, "} steps = 0 function step() { steps = steps + 1\n"
-                   "if (steps == 3 and id == 1) { math.vec2.add = math.vec2.sub handle.by = 7 gain = 2 cube = math.abs }\n"
-                   "work(steps * 0.5, 2.5, 1 + (steps == 2 and id == 0) * 900) }");
+    text_add(text,
+             "} steps = 0 function step() { steps = steps + 1\n"
+             "if (steps == 3 and id == 1) { math.vec2.add = math.vec2.sub handle.by = 7 gain = 2 cube = math.abs }\n"
+             "work(steps * 0.5, 2.5, 1 + (steps == 2 and id == 0) * 900) }");
 }
 
 static bool run(Network *network) {

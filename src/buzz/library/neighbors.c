@@ -39,7 +39,9 @@ static NATIVE(sensed_poses) {
 static Value poses_of(BuzzVm *vm, Value *arguments) {
     Value self = self_of(arguments);
     if (!self) return sensed_poses(vm, arguments, 0);
-    Value poses = buzz_table_get(as_table(self), vm->program->shapes[SHAPE_POSES]->items[0]);
+    const Table *list = as_table(self);
+    const Block *shape = vm->program->shapes[SHAPE_POSES];
+    Value poses = list->keys == shape ? list->own[0] : buzz_table_get(list, shape->items[0]);
     return is_table(poses) ? poses : buzz_fail(vm, "this table has no `poses`, so it is not a list of neighbours");
 }
 
@@ -115,23 +117,23 @@ static NATIVE(map_neighbors) {
 
 enum { BY_FUNCTION, KIN, NONKIN };
 
-static Value is_chosen(BuzzVm *vm, Value *arguments, const Walk *walk) {
-    if (buzz_variant(arguments) == BY_FUNCTION)
-        return buzz_call(vm, arguments[0], (Value[]){walk->key, walk->value}, 2);
+static inline Value is_chosen(BuzzVm *vm, Value *arguments, int variant, const Walk *walk) {
+    if (variant == BY_FUNCTION) return buzz_call(vm, arguments[0], (Value[]){walk->key, walk->value}, 2);
     bool is_kin =
         !vm->swarm || (buzz_is_integer(walk->key) && buzz_is_kin(vm, buzz_as_integer(walk->key), vm->swarm->id));
-    return buzz_integer(is_kin == (buzz_variant(arguments) == KIN));
+    return buzz_integer(is_kin == (variant == KIN));
 }
 
 static NATIVE(filter_neighbors) {
     Walk walk;
     if (!walk_poses(vm, arguments, &walk)) return BUZZ_FAILED;
+    int variant = buzz_variant(arguments);
     Value *chosen = vm->top; /* keys and values in turn */
     while (walk_any(&walk)) {
         if (!make_room(vm, 2)) return BUZZ_FAILED;
         buzz_push(vm, walk.key);
         buzz_push(vm, walk.value);
-        Value answer = is_chosen(vm, arguments, &walk);
+        Value answer = is_chosen(vm, arguments, variant, &walk);
         if (answer == BUZZ_FAILED) return BUZZ_FAILED;
         if (!buzz_is_true(answer)) vm->top -= 2;
     }

@@ -78,7 +78,7 @@ typedef struct Instruction {
     };
 } Instruction;
 
-enum { MAX_CHECKED_PARAMETERS = 12 };
+enum { MAX_CHECKED_PARAMETERS = 12, ANY_TYPE = 0xff };
 
 /* A function of the script, or a native one. */
 typedef struct Function {
@@ -98,3 +98,7 @@ typedef struct Function {
     uint32_t number;
     Value closure; /* the one closure that serves wherever nothing is captured or bound */
 } Function;
+
+static inline unsigned accepted_as_argument(const Function *native, int index) {
+    return native->accepted[index < MAX_CHECKED_PARAMETERS ? index : MAX_CHECKED_PARAMETERS - 1];
+}

@@ -248,7 +248,7 @@ Value buzz_fail_arguments(BuzzVm *vm, const Value *arguments, int count) {
     const SyntaxNode *call = origin_of(vm, vm->pc);
     const SyntaxNode *node = call && peek(vm, call->left) == arguments[-1] ? call->right : NULL;
     for (int i = 0; i < count; i++, node = node ? node->next : NULL) {
-        unsigned accepted = function->accepted[i < MAX_CHECKED_PARAMETERS ? i : MAX_CHECKED_PARAMETERS - 1];
+        unsigned accepted = accepted_as_argument(function, i);
         if (accepted >> buzz_type(arguments[i]) & 1) continue;
         char what[2 * NAME_SIZE];
         snprintf(what, sizeof what, "argument %d of `%s` must be %s, not %s", i + 1, function->name,

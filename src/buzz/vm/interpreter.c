@@ -34,7 +34,7 @@ static inline Value call_native(BuzzVm *vm, const Function *function, Value *arg
     if (unlikely(count < function->least_arguments || count > function->most_arguments))
         return buzz_fail_arguments(vm, arguments, count);
     for (int i = 0; i < count; i++) {
-        unsigned accepted = function->accepted[i < MAX_CHECKED_PARAMETERS ? i : MAX_CHECKED_PARAMETERS - 1];
+        unsigned accepted = accepted_as_argument(function, i);
         if (unlikely(!(accepted >> buzz_type(arguments[i]) & 1))) return buzz_fail_arguments(vm, arguments, count);
     }
     if (unlikely(vm->is_rehearsing) && !function->is_pure) return BUZZ_FAILED;
@@ -113,14 +113,17 @@ static inline void store_float(Value *slot, float number) {
 
 static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
 
+bool buzz_collect_in_frame(BuzzVm *vm, Value *base) {
+    vm->top = frame_end(base);
+    return buzz_collect(vm);
+}
+
 bool buzz_call_native(BuzzVm *vm, Value *base, Instruction *pc) {
     vm->pc = pc;
     Value result = call_native(vm, as_closure(base[pc->b])->function, base + pc->b + 1, pc->c);
     if (unlikely(result == BUZZ_FAILED)) return false;
     base[pc->a] = result;
-    if (likely(!vm->wants_collection)) return true;
-    vm->top = frame_end(base);
-    return buzz_collect(vm);
+    return likely(!vm->wants_collection) || buzz_collect_in_frame(vm, base);
 }
 
 // clang-format off
@@ -192,7 +195,7 @@ try_machine: {
         Pause pause = machine->enter(vm, base, entry->start);
         if (!pause.pc) return pause.result;
         pc = pause.pc;
-base = pause.base;
+        base = pause.base;
     }
     goto *labels[pc->op];
 }
@@ -228,24 +231,24 @@ GET_INDEX:
 
 SET_FIELD:
     x = base[pc->b];
-y = base[pc->a];
+    y = base[pc->a];
     if (likely(is_cached(x, pc) && as_table(x)->values[pc->c] && is_plain_store(x, y))) {
         as_table(x)->values[pc->c] = y;
         NEXT();
     }
     vm->pc = pc;
-vm->top = frame_end(base);
+    vm->top = frame_end(base);
     if (!store(vm, &base[pc->b], &pc->constant, &base[pc->a])) return BUZZ_FAILED;
     if (!is_cached(base[pc->b], pc)) pc->c = (uint16_t)buzz_find_field(as_table(base[pc->b]), pc->constant);
     goto safe_point;
 SET_INDEX:
     slot = array_item(base[pc->b], base[pc->c]);
-if (likely(slot && is_plain_store(base[pc->b], base[pc->a]))) {
+    if (likely(slot && is_plain_store(base[pc->b], base[pc->a]))) {
         *slot = base[pc->a];
         NEXT();
     }
     vm->pc = pc;
-vm->top = frame_end(base);
+    vm->top = frame_end(base);
     if (!store(vm, &base[pc->b], &base[pc->c], &base[pc->a])) return BUZZ_FAILED;
     goto safe_point;
 
@@ -337,7 +340,7 @@ RETURN: {
     x = base[pc->b];
     const Frame *frame = --vm->frame;
     pc = frame->pc;
-base = frame->base;
+    base = frame->base;
     if (!base) return x;
     RESULT(x);
 }
@@ -356,10 +359,7 @@ checked_result:
     if (unlikely(x == BUZZ_FAILED)) return BUZZ_FAILED;
     base[pc->a] = x;
 safe_point:
-    if (unlikely(vm->wants_collection)) {
-        vm->top = frame_end(base);
-        if (!buzz_collect(vm)) return BUZZ_FAILED;
-    }
+    if (unlikely(vm->wants_collection) && !buzz_collect_in_frame(vm, base)) return BUZZ_FAILED;
     NEXT();
 }
 // clang-format on

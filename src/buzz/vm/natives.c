@@ -10,15 +10,13 @@ static const BuzzNative *const language_natives[] = {
 };
 
 static unsigned accepted_types(char letter) {
-
     switch (letter) {
     case 'i': return 1 << BUZZ_INTEGER;
     case 'n': return 1 << BUZZ_INTEGER | 1 << BUZZ_FLOAT;
     case 's': return 1 << BUZZ_STRING;
     case 't': return 1 << BUZZ_TABLE;
     case 'f': return 1 << BUZZ_CLOSURE;
-
-    default: return 0xff;
+    default: return ANY_TYPE;
     }
 }
 

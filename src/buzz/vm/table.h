@@ -48,6 +48,7 @@ Value buzz_table_get_text(const Table *table, const char *bytes, size_t length);
 static inline Value table_item(const Table *table, int32_t key) {
     const Block *array = table->array;
     if (array && (uint32_t)key < array->head.count && array->items[key]) return array->items[key];
+    if (!table->head.count) return BUZZ_NIL;
     return buzz_table_get(table, buzz_integer(key));
 }
 
@@ -82,7 +83,10 @@ static inline bool walk_any(Walk *walk) {
     const Table *table = as_table(*walk->table);
     const Block *keys = *walk->keys ? as_block(*walk->keys) : NULL;
     walk->key = keys ? keys->items[index] : buzz_integer((int32_t)index);
-    walk->value = keys && table->keys == keys ? table->values[index] : buzz_table_get(table, walk->key);
+    if (keys)
+        walk->value = table->keys == keys ? table->values[index] : buzz_table_get(table, walk->key);
+    else
+        walk->value = table_item(table, (int32_t)index);
     return true;
 }
 

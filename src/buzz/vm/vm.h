@@ -121,7 +121,8 @@ bool buzz_check_memory(BuzzVm *vm, size_t extra);
 /* ---- Collecting. All move objects; their roots are the robot's slots and the stack below `top`. ---- */
 
 bool buzz_collect(BuzzVm *vm);
-bool buzz_collect_after_turn(BuzzVm *vm); /* with an empty stack */
+bool buzz_collect_in_frame(BuzzVm *vm, Value *base); /* of a function of the script */
+bool buzz_collect_after_turn(BuzzVm *vm);            /* with an empty stack */
 
 /* Gives the robot its own copy of a frozen table, and of the frozen objects that are linked with it. */
 bool buzz_thaw(BuzzVm *vm, const Table *table);

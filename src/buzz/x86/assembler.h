@@ -48,6 +48,7 @@ typedef enum Mnemonic {
     X86_COMPARE = 0x3b,
     X86_COMPARE_64 = X86_COMPARE | X86_64_BITS,
     X86_TEST = 0x85,
+    X86_TEST_BIT = 0xa3 | X86_ESCAPED, /* the register numbers a bit of the operand; "below" if it is set */
     X86_TEST_64 = X86_TEST | X86_64_BITS,
 
     X86_LOAD_FLOAT = 0x10 | X86_SINGLE,
@@ -72,6 +73,7 @@ typedef enum Mnemonic {
 
     /* Any operand, then an immediate if they have one. */
     X86_COMPARE_WITH = 0x83 | X86_EXTENSION(7) | X86_BYTE_IMMEDIATE,
+    X86_AND_WITH = 0x83 | X86_EXTENSION(4) | X86_BYTE_IMMEDIATE,
     X86_COMPARE_64_WITH = X86_COMPARE_WITH | X86_64_BITS,
     X86_COMPARE_8_WITH = 0x80 | X86_EXTENSION(7) | X86_BYTE_IMMEDIATE,
     X86_COMPARE_LARGE = 0x81 | X86_EXTENSION(7) | X86_IMMEDIATE,

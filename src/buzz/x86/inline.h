@@ -1,9 +1,9 @@
 /* Inlining a call expression such as `add(sum, scale(seen.offset, 0.5))`, with all the functions that it calls.
  *
  * A *trace* is one such expression, or several in a row. Its instructions are followed with *terms* in place of values,
- * and code is then written for the terms. Floats stay in registers, and a table that does not outlive the trace is never
- * written. Only what has no effects and no branches is followed, and nothing is stored before the last guard has passed.
- * So a guard that fails can start the first expression again in the usual way.
+ * and code is then written for the terms. Floats stay in registers, and a table that does not outlive the trace is
+ * never written. Only what has no effects and no branches is followed, and nothing is stored before the last guard has
+ * passed. So a guard that fails can start the first expression again in the usual way.
  *
  * Instructions and nursery bytes are charged as if every call and table were real, so the limits fall where they do in
  * the interpreter. */

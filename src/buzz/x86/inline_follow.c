@@ -48,8 +48,7 @@ static Term *follow_call(Follower *follower, Callee caller, const Instruction *p
     closure->needs |= IS_AS_LIKELY;
     Callee callee = {as_closure(closure->value), caller.base + pc->b + 1, caller.depth + 1};
     const Function *function = callee.closure->function;
-    if (function->call)
-        return pc->c == 1 ? term_native(trace, function, read_slot(follower, caller, pc->b + 1)) : NULL;
+    if (function->call) return pc->c == 1 ? term_native(trace, function, read_slot(follower, caller, pc->b + 1)) : NULL;
     if (pc->c < function->parameter_count) return NULL;
     trace->instructions += (int32_t)function->length;
     trace->frames = larger(trace->frames, callee.depth);

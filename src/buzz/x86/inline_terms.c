@@ -1,8 +1,7 @@
 /* Making a trace's terms, and guessing the types of those that only the run will know. */
 #include "buzz/x86/inline.h"
 
-#define FOR_TERMS(term, trace)                                                                                    \
-    for (Term *term = (trace)->terms; term < (trace)->terms + (trace)->term_count; term++)
+#define FOR_TERMS(term, trace) for (Term *term = (trace)->terms; term < (trace)->terms + (trace)->term_count; term++)
 
 static Term *add_term(Trace *trace, Term term) {
     if (trace->term_count == MOST_TERMS) return NULL;
@@ -12,14 +11,12 @@ static Term *add_term(Trace *trace, Term term) {
 
 static bool is_unknown(const Term *term) { return term->kind == TERM_VARIABLE || term->kind == TERM_FIELD; }
 
-Term *term_constant(Trace *trace, Value constant) {
-    return add_term(trace, (Term){TERM_CONSTANT, .value = constant});
-}
+Term *term_constant(Trace *trace, Value constant) { return add_term(trace, (Term){TERM_CONSTANT, .value = constant}); }
 
 Term *term_variable(Trace *trace, Operand place, Value likely) {
-    FOR_TERMS (term, trace)
-        if (term->kind == TERM_VARIABLE && term->place.base == place.base && term->place.offset == place.offset)
-            return term;
+    FOR_TERMS(term, trace)
+    if (term->kind == TERM_VARIABLE && term->place.base == place.base && term->place.offset == place.offset)
+        return term;
     return add_term(trace, (Term){TERM_VARIABLE, .value = likely, .place = place});
 }
 
@@ -42,8 +39,8 @@ Term *term_field(Trace *trace, Term *table, Value key, size_t instruction) {
     }
     if (!is_unknown(table) || table->needs & (IS_FLOAT | IS_NUMBER)) return NULL;
     table->needs |= IS_TABLE;
-    FOR_TERMS (term, trace)
-        if (term->kind == TERM_FIELD && term->left == table && term->key == key) return term;
+    FOR_TERMS(term, trace)
+    if (term->kind == TERM_FIELD && term->left == table && term->key == key) return term;
     return add_term(trace, (Term){TERM_FIELD, .left = table, .key = key, .instruction = instruction});
 }
 

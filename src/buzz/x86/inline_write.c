@@ -23,8 +23,7 @@ static bool is_wanted_from(const Term *term, int first) { return term && term->l
 static void spill(Writer *writer, int holder, int first_use) {
     Translator *t = writer->t;
     const Term *term = writer->held[holder];
-    if (is_wanted_from(term, first_use))
-        EMIT(STORE_FLOAT, float_register(holder), number_of(scratch_of(writer, term)));
+    if (is_wanted_from(term, first_use)) EMIT(STORE_FLOAT, float_register(holder), number_of(scratch_of(writer, term)));
     writer->held[holder] = NULL;
 }
 

@@ -69,14 +69,18 @@ void translate_refuse_closure(Translator *t) {
     pause_if(t, IF_EQUAL);
 }
 
-void translate_table_head(Translator *t, size_t offset, const Block *shape) {
-    const int64_t tag = -(int64_t)offset;
+static void store_head(Translator *t, Operand place, Kind kind, uint32_t count) {
     union {
         Object object;
         uint64_t bits;
-    } head = {{KIND_TABLE, AGE_YOUNG, CLASS_NONE, shape ? shape->head.count : 0}};
+    } head = {{kind, AGE_YOUNG, CLASS_NONE, count}};
     x86_load_constant(&t->out, RCX, head.bits);
-    EMIT(STORE_64, RCX, MEMBER(RAX, tag, Table, head));
+    EMIT(STORE_64, RCX, place);
+}
+
+void translate_table_head(Translator *t, size_t offset, const Block *shape) {
+    const int64_t tag = -(int64_t)offset;
+    store_head(t, MEMBER(RAX, tag, Table, head), KIND_TABLE, shape ? shape->head.count : 0);
     x86_load_constant(&t->out, RCX, (uintptr_t)shape);
     EMIT(STORE_64, RCX, MEMBER(RAX, tag, Table, keys));
     if (shape) EMIT(ADDRESS, RCX, MEMBER(RAX, tag, Table, own));
@@ -95,6 +99,24 @@ static void make_table(Translator *t) {
     EMIT(STORE_64, RDX, OF_VM(nursery_next));
     translate_table_head(t, 0, pc->shape);
     EMIT(ADDRESS, RAX, at(RAX, BUZZ_TABLE));
+    EMIT(STORE_64, RAX, slot(pc->a));
+}
+
+static void make_closure(Translator *t) {
+    const Instruction *pc = t->pc;
+    const uint32_t count = pc->function->capture_count;
+    translate_require_nursery(t, closure_size(count));
+    EMIT(STORE_64, RDX, OF_VM(nursery_next));
+    store_head(t, MEMBER(RAX, 0, Closure, head), KIND_CLOSURE, count);
+    x86_load_constant(&t->out, RCX, (uintptr_t)pc->function);
+    EMIT(STORE_64, RCX, MEMBER(RAX, 0, Closure, function));
+    if (pc->sense)
+        copy_value(t, MEMBER(RAX, 0, Closure, self), slot(pc->b));
+    else
+        EMIT_ON(SET_64_TO, MEMBER(RAX, 0, Closure, self), BUZZ_NIL);
+    EMIT_ON(SET_64_TO, MEMBER(RAX, 0, Closure, origin), BUZZ_NIL);
+    for (uint32_t i = 0; i < count; i++) copy_value(t, at(RAX, (int64_t)closure_size(i)), slot(pc->c + (int)i));
+    EMIT(ADDRESS, RAX, at(RAX, BUZZ_CLOSURE));
     EMIT(STORE_64, RAX, slot(pc->a));
 }
 
@@ -153,6 +175,7 @@ bool translate_access(Translator *t) {
     case OP_SET_FIELD: replace_with_number(t, translate_require_present(t, find_field(t, slot(pc->b)))); break;
     case OP_SET_INDEX: replace_with_number(t, find_item(t)); break;
     case OP_NEW_TABLE: make_table(t); break;
+    case OP_NEW_CLOSURE: make_closure(t); break;
     default: return false;
     }
     return true;

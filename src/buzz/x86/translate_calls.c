@@ -67,22 +67,74 @@ static void call_known(Translator *t, const Function *function) {
 }
 
 /* The third push aligns the stack. */
-void translate_c_call(Translator *t) {
+static void save_registers(Translator *t) {
     x86_put(&t->out, (X86_PUSH + VM) | (X86_PUSH + BASE) << 8 | (X86_PUSH + RCX) << 16, 3);
+}
+
+static void call_and_restore(Translator *t) {
     EMIT_ON(CALL, in(RAX), 0);
     x86_put(&t->out, (X86_POP + RCX) | (X86_POP + BASE) << 8 | (X86_POP + VM) << 16, 3);
     load_pinned_registers(t);
 }
 
-static void call_native(Translator *t) {
-    EMIT(ADDRESS, RDX, in_instruction(t, 0));
-    x86_load_constant(&t->out, RAX, (uintptr_t)buzz_call_native);
-    translate_c_call(t);
-    EMIT_ON(TEST_8_WITH, in(RAX), true);
-    jump_by(t, IF_NOT_EQUAL, 1);
+void translate_c_call(Translator *t) {
+    save_registers(t);
+    call_and_restore(t);
+}
+
+static void return_failure(Translator *t) {
     EMIT_ON(SET_64_TO, in(RAX), 0);
     EMIT_ON(SET_64_TO, in(RDX), BUZZ_FAILED);
     x86_put(&t->out, X86_RETURN, 1);
+}
+
+/* Goes on to the next instruction, unless the function gives false. */
+static void call_interpreter(Translator *t, uintptr_t function) {
+    x86_load_constant(&t->out, RAX, function);
+    translate_c_call(t);
+    EMIT_ON(TEST_8_WITH, in(RAX), true);
+    jump_by(t, IF_NOT_EQUAL, 1);
+}
+
+static void call_any_native(Translator *t) {
+    EMIT(ADDRESS, RDX, in_instruction(t, 0));
+    call_interpreter(t, (uintptr_t)buzz_call_native);
+    return_failure(t);
+}
+
+static void require_arguments(Translator *t, const Function *function) {
+    for (int i = 0; i < t->pc->c; i++) {
+        unsigned accepted = accepted_as_argument(function, i);
+        if (accepted == ANY_TYPE) continue;
+        EMIT(LOAD, RCX, slot(t->pc->b + 1 + i));
+        EMIT_ON(AND_WITH, in(RCX), 7);
+        EMIT_ON(SET_TO, in(RAX), (int32_t)accepted);
+        EMIT(TEST_BIT, RCX, in(RAX));
+        pause_if(t, IF_NOT_BELOW);
+    }
+}
+
+/* As buzz_call_native, but each call has a branch of its own, which the processor can predict. */
+static void call_known_native(Translator *t, const Function *function) {
+    const Instruction *pc = t->pc;
+    require_arguments(t, function);
+    EMIT(ADDRESS, RCX, in_instruction(t, 0));
+    EMIT(STORE_64, RCX, OF_VM(pc));
+    EMIT(ADDRESS, RCX, slot(pc->b + 1 + pc->c));
+    EMIT(STORE_64, RCX, OF_VM(top));
+    save_registers(t);
+    EMIT(ADDRESS, RSI, slot(pc->b + 1));
+    EMIT_ON(SET_TO, in(RDX), pc->c);
+    x86_load_constant(&t->out, RAX, (uintptr_t)function->call);
+    call_and_restore(t);
+    EMIT_ON(COMPARE_64_WITH, in(RAX), BUZZ_FAILED);
+    size_t has_failed = x86_skip(&t->out, IF_EQUAL);
+    EMIT(STORE_64, RAX, slot(pc->a));
+    EMIT_ON(COMPARE_8_WITH, OF_VM(wants_collection), false);
+    jump_by(t, IF_EQUAL, 1);
+    call_interpreter(t, (uintptr_t)buzz_collect_in_frame);
+    x86_land(&t->out, has_failed);
+    return_failure(t);
 }
 
 /* A native such as `math.sin`, whose `on_float` is in RAX. */
@@ -104,9 +156,9 @@ bool translate_call(Translator *t) {
         x86_load_constant(&t->out, RAX, (uintptr_t)function->on_float);
         call_on_float(t);
         return true;
-    } else if (function->call) {
-        call_native(t);
-    } else if (pc->c < function->parameter_count) {
+    } else if (function->call && pc->c >= function->least_arguments && pc->c <= function->most_arguments) {
+        call_known_native(t, function);
+    } else if (function->call || pc->c < function->parameter_count) {
         translate_pause(t);
     } else {
         call_known(t, function);
@@ -126,7 +178,7 @@ void translate_call_slow_path(Translator *t) {
         jump_by(t, ALWAYS, 1);
         x86_land(&t->out, has_none);
     }
-    call_native(t);
+    call_any_native(t);
 }
 
 /* The result goes in RDX, for a script and for C code alike. */
