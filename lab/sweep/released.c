@@ -15,6 +15,9 @@ static const char *const released_lines[][2] = {
     {"argos_iterations: ", NULL},
     {"lidar: ", NULL},
     {"ultrasound_noise: ", NULL},
+    {"ground_noise: ", NULL},
+    {"pose_noise: ", NULL},
+    {"heading_noise: ", NULL},
 };
 
 /* An ARGoS experiment's list of sensors now ends with those that the release left out. */

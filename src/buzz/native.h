@@ -70,6 +70,7 @@ enum {
     BUZZ_YIELDS = 4,     /* the reference lacks it, so a script's own use of this name wins */
     BUZZ_SENSOR = 8,     /* a lazy global that changes from step to step */
     BUZZ_ON_DEMAND = 16, /* a field that its table has only if the script mentions it, so other scripts' state stays */
+    BUZZ_READ_ONLY = 32, /* a lazy member, which an assignment would otherwise hide */
 };
 
 /* Lists end with a NULL name. */

@@ -265,6 +265,14 @@ class Ranging(DeviceTest):
         for setting in "ground_noise: 0.2", "noise: 0.03", "pose_noise: 0.5", "heading_noise: 0.1":
             self.assertIn(setting, self.read("run/scenario.yaml"))
 
+    def test_noise_beyond_a_readings_range_is_cut_to_it(self):
+        self.experiment("", sensors='<footbot_motor_ground noise_level="2"/>')
+        noisy = '<positioning angle_noise_range="-5:5"/>'
+        self.write("a.argos", self.read("a.argos").replace("<positioning/>", noisy))
+        self.assertIn("cut to 3.14", self.throng("run", "a.argos", "--out", "run").stderr)
+        for setting in "ground_noise: 1", "heading_noise: 3.14159":
+            self.assertIn(setting, self.read("run/scenario.yaml"))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -65,19 +65,28 @@ class Store(Interface):
         process.wait()
         self.pack_run(name)
 
-    def pack_sweep(self, name, words):
+    def pack_sweep(self, name, words, inputs=("flock.yaml",)):
         """`finished` is a copy on which the command was given again."""
         self.write("command.json", json.dumps(words))
         shutil.copytree(self.folder / "sweep", self.folder / "kept")
         self.throng(*words)
         (self.folder / "sweep").rename(self.folder / "finished")
         (self.folder / "kept").rename(self.folder / "sweep")
-        self.pack(f"sweep-{name}", "flock.yaml", "command.json", "sweep", "finished")
+        self.pack(f"sweep-{name}", *inputs, "command.json", "sweep", "finished")
 
     def finished_sweep(self):
         words = [*SWEEP, "--seeds", 2, "--record"]
         self.throng(*words)
         self.pack_sweep("finished", words)
+
+    def noisy_experiment_sweep(self):
+        """The first release left this noise out."""
+        sensors = ('<footbot_motor_ground implementation="rot_z_only" noise_level="0.1"/>'
+                   '<positioning implementation="default" pos_noise_range="-0.1:0.1" angle_noise_range="-5:5"/>')
+        self.write("noisy.argos", self.read("arena.argos").replace("</sensors>", sensors + "</sensors>"))
+        words = ["sweep", "noisy.argos", "--seeds", 2, "--threads", 1, "--out", "sweep"]
+        self.throng(*words)
+        self.pack_sweep("noisy", words, ["noisy.argos", "arena.bzz"])
 
     def interrupted_sweep(self):
         words = [*SWEEP, "--steps", 5000, "--every", 1000, "--seeds", 20]
@@ -107,7 +116,7 @@ def main(destination):
     jobs = [(store.finished_run, scenario) for scenario in RUNS]
     jobs += [(store.stopped_run, "flock-interrupted", signal.SIGINT),
              (store.stopped_run, "flock-killed", signal.SIGKILL)]
-    jobs += [(store.finished_sweep,), (store.interrupted_sweep,), (store.names,)]
+    jobs += [(store.finished_sweep,), (store.interrupted_sweep,), (store.noisy_experiment_sweep,), (store.names,)]
     jobs += [(store.snapshot, scenario) for scenario in SNAPSHOTS]
     for job, *arguments in jobs:
         store.begin()

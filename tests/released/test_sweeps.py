@@ -11,17 +11,19 @@ class Sweeps(StoredTest):
         done = self.rows("sweep/runs.csv")
         self.throng(*json.loads(self.read("command.json")))
         self.assert_rows_begin(self.rows("sweep/runs.csv"), done)
-        for table in "runs.csv", "summary.csv", "curves.csv", "curve_summary.csv":
-            self.assert_same_rows(self.rows(f"sweep/{table}"), self.rows(f"finished/{table}"))
+        for table in self.folder.glob("finished/*.csv"):
+            self.assert_same_rows(self.rows(f"sweep/{table.name}"), self.rows(table))
         self.assertLessEqual(set(self.files("finished")), set(self.files("sweep")))
 
     def check_is_told_from_others(self, name):
-        for change in "groups.birds.update=in_order", "groups.birds.count=7":
+        changes = ["steps=7"] if name == "noisy" else ["groups.birds.update=in_order", "groups.birds.count=7"]
+        for change in changes:
             self.refused(*json.loads(self.read("command.json")), "--set", change, says="different sweep")
 
     def check_opens(self, name):
         self.assert_draws("plot", "sweep")
-        self.assert_draws("plot", "sweep", "--x", "step")
+        if (self.folder / "sweep/curves.csv").exists():
+            self.assert_draws("plot", "sweep", "--x", "step")
         for run in self.folder.glob("sweep/runs/*"):
             self.assert_draws("render", run, "--size", 200)
 

@@ -134,6 +134,11 @@ class Agents(WorldScriptTest):
         self.assertIn("agent 0 of `robots` has been removed",
                       self.failure('var a = agents("robots")[0]\na.remove()\na.move(1, 1)'))
 
+    def test_assigning_to_an_agents_motion_is_an_error(self):
+        for member in "position", "velocity", "heading":
+            for place in f".{member}", f'[string.concat("{member}", "")]':
+                self.assertIn(f"`{member}` cannot be assigned", self.failure(f'var a = agents("robots")[0]\na{place} = 1'))
+
     def test_a_solid_body_is_added_only_where_it_has_room_and_starts_after_the_call(self):
         world = """function step() {
           log(add("robots", 1.1, 0), add("robots", 4.95, 0), add("robots", 0, 3))

@@ -65,10 +65,20 @@ SLOW_PATH static Value get_item(BuzzVm *vm, Value table, Value key) {
     return !value && as_table(table)->head.class ? buzz_class_member(vm, table, key) : value;
 }
 
+static bool check_writable(BuzzVm *vm, const Table *table, Value key) {
+    const Class *class = &vm->program->classes[table->head.class];
+    for (int i = 0; i < class->count && is_string(key); i++) {
+        if (!(class->members[i]->native->flags & BUZZ_READ_ONLY) || buzz_key_order(class->keys[i], key)) continue;
+        return buzz_fail(vm, "`%s` cannot be assigned; use `set`", as_string(key)->bytes) != BUZZ_FAILED;
+    }
+    return true;
+}
+
 /* Takes registers, because thawing moves what they hold. */
 SLOW_PATH static bool store(BuzzVm *vm, const Value *table, const Value *key, const Value *value) {
     if (!is_table(*table)) return buzz_fail_index(vm, *table) != BUZZ_FAILED;
     if (!is_key(*key)) return buzz_fail_key(vm, *key) != BUZZ_FAILED;
+    if (!check_writable(vm, as_table(*table), *key)) return false;
     if (as_table(*table)->head.age == AGE_FROZEN && !buzz_thaw(vm, as_table(*table))) return false;
     if (is_string(*key)) vm->budget -= as_string(*key)->head.count / 16;
     return buzz_put(vm, *table, *key, buzz_bind(vm, *value, *table));

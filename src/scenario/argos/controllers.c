@@ -135,9 +135,20 @@ static void write_lidar(Experiment *experiment, Node *sensors, const Element *se
     if (noise.given) write_number(experiment, lidar, "noise", (Number){noise.value / 100, noise.at});
 }
 
+/* ARGoS takes any amount of noise, even more than a reading's whole range. */
+static void write_noise(Experiment *experiment, Node *map, const char *key, Number noise, double most) {
+    if (noise.value > most) remark(experiment, noise.at, "this noise is cut to %.3g, which covers every reading", most);
+    write_number(experiment, map, key, (Number){fmin(noise.value, most), noise.at});
+}
+
+static void copy_noise_level(Experiment *experiment, Node *map, const char *key, const Element *sensor) {
+    Number noise = read_number(experiment, sensor, "noise_level", 0);
+    if (noise.given) write_noise(experiment, map, key, noise, 1);
+}
+
 /* ARGoS writes a range as LOW:HIGH. */
 static void copy_noise_range(Experiment *experiment, Node *map, const char *key, const Element *sensor,
-                             const char *name) {
+                             const char *name, double most) {
     const Attribute *range = xml_attribute(sensor, name);
     if (!range) return;
     const char *colon = strchr(range->value, ':'), *low_end, *high_end = NULL;
@@ -146,7 +157,7 @@ static void copy_noise_range(Experiment *experiment, Node *map, const char *key,
         remark(experiment, range->at, "`%s` is left out, since `%.100s` is no range such as -0.1:0.1", name,
                range->value);
     else if (low < high)
-        write_number(experiment, map, key, (Number){(high - low) / 2, range->at});
+        write_noise(experiment, map, key, (Number){(high - low) / 2, range->at}, most);
     if (colon && low < high && low != -high)
         remark(experiment, range->at, "`%s` keeps its width, but is centred on 0", name);
 }
@@ -173,12 +184,12 @@ static void write_sensors(Experiment *experiment, Node *group, const Element *co
             write_text(experiment, only, NULL, kinds[i].sensor, sensor->at);
             if (!strcmp(sensor->name, "proximity") || !strcmp(sensor->name, "light"))
                 list_as_generic(experiment, sensors, sensor);
-            if (kinds[i].noise_key) copy_number(experiment, sensors, kinds[i].noise_key, sensor, "noise_level");
+            if (kinds[i].noise_key) copy_noise_level(experiment, sensors, kinds[i].noise_key, sensor);
             break;
         }
     write_lidar(experiment, sensors, xml_child(listed, "kheperaiv_lidar"));
-    copy_noise_range(experiment, sensors, "pose_noise", xml_child(listed, "positioning"), "pos_noise_range");
-    copy_noise_range(experiment, sensors, "heading_noise", xml_child(listed, "positioning"), "angle_noise_range");
+    copy_noise_range(experiment, sensors, "pose_noise", xml_child(listed, "positioning"), "pos_noise_range", INFINITY);
+    copy_noise_range(experiment, sensors, "heading_noise", xml_child(listed, "positioning"), "angle_noise_range", PI);
 }
 
 static void write_flier_camera(Experiment *experiment, Node *sensors, const Element *robot) {

@@ -243,9 +243,9 @@ static NATIVE(fail_agent) {
 }
 
 const BuzzNative agent_natives[] = {
-    {"agent:position", "", read_motion, BUZZ_LAZY, POSITION},
-    {"agent:velocity", "", read_motion, BUZZ_LAZY, VELOCITY},
-    {"agent:heading", "", read_motion, BUZZ_LAZY, HEADING},
+    {"agent:position", "", read_motion, BUZZ_LAZY | BUZZ_READ_ONLY, POSITION},
+    {"agent:velocity", "", read_motion, BUZZ_LAZY | BUZZ_READ_ONLY, VELOCITY},
+    {"agent:heading", "", read_motion, BUZZ_LAZY | BUZZ_READ_ONLY, HEADING},
     {"agent:get", "s", get},
     {"agent:set", "sa", set},
     {"agent:move", "nn|n", move},
