@@ -137,7 +137,8 @@ class Agents(WorldScriptTest):
     def test_assigning_to_an_agents_motion_is_an_error(self):
         for member in "position", "velocity", "heading":
             for place in f".{member}", f'[string.concat("{member}", "")]':
-                self.assertIn(f"`{member}` cannot be assigned", self.failure(f'var a = agents("robots")[0]\na{place} = 1'))
+                said = self.failure(f'var a = agents("robots")[0]\na{place} = 1')
+                self.assertIn(f"`{member}` cannot be assigned", said)
 
     def test_a_solid_body_is_added_only_where_it_has_room_and_starts_after_the_call(self):
         world = """function step() {
