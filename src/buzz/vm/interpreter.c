@@ -1,6 +1,6 @@
 /* The loop that runs instructions. Each case does what is common and leaves the rest to a function. */
+#include "buzz/vm/access.h"
 #include "buzz/vm/arithmetic.h"
-#include "buzz/vm/table.h"
 
 #define SLOW_PATH __attribute__((noinline))
 
@@ -49,62 +49,10 @@ SLOW_PATH static Value stand_in(BuzzVm *vm, Value callee) {
     return buzz_fail_call(vm, callee);
 }
 
-SLOW_PATH static Value get_field(BuzzVm *vm, Value table, Instruction *pc) {
-    if (!is_table(table)) return buzz_fail_index(vm, table);
-    int64_t field = buzz_find_field(as_table(table), pc->constant);
-    if (field < 0) return as_table(table)->head.class ? buzz_class_member(vm, table, pc->constant) : BUZZ_NIL;
-    pc->c = (uint16_t)field;
-    return as_table(table)->values[field];
-}
-
-SLOW_PATH static Value get_item(BuzzVm *vm, Value table, Value key) {
-    if (!is_table(table)) return buzz_fail_index(vm, table);
-    if (!is_key(key)) return buzz_fail_key(vm, key);
-    if (is_string(key)) vm->budget -= as_string(key)->head.count / 16;
-    Value value = buzz_table_get(as_table(table), key);
-    return !value && as_table(table)->head.class ? buzz_class_member(vm, table, key) : value;
-}
-
-static bool check_writable(BuzzVm *vm, const Table *table, Value key) {
-    const Class *class = &vm->program->classes[table->head.class];
-    for (int i = 0; i < class->count && is_string(key); i++) {
-        if (!(class->members[i]->native->flags & BUZZ_READ_ONLY) || buzz_key_order(class->keys[i], key)) continue;
-        return buzz_fail(vm, "`%s` cannot be assigned; use `set`", as_string(key)->bytes) != BUZZ_FAILED;
-    }
-    return true;
-}
-
-/* Takes registers, because thawing moves what they hold. */
-SLOW_PATH static bool store(BuzzVm *vm, const Value *table, const Value *key, const Value *value) {
-    if (!is_table(*table)) return buzz_fail_index(vm, *table) != BUZZ_FAILED;
-    if (!is_key(*key)) return buzz_fail_key(vm, *key) != BUZZ_FAILED;
-    if (!check_writable(vm, as_table(*table), *key)) return false;
-    if (as_table(*table)->head.age == AGE_FROZEN && !buzz_thaw(vm, as_table(*table))) return false;
-    if (is_string(*key)) vm->budget -= as_string(*key)->head.count / 16;
-    return buzz_put(vm, *table, *key, buzz_bind(vm, *value, *table));
-}
-
 SLOW_PATH static bool bind_fields(BuzzVm *vm, Table *table) {
     for (uint32_t i = 0; i < table->head.count; i++)
         if ((table->own[i] = buzz_bind(vm, table->own[i], tagged(table, BUZZ_TABLE))) == BUZZ_FAILED) return false;
     return true;
-}
-
-static inline bool is_cached(Value table, const Instruction *pc) {
-    return is_table(table) && pc->c < as_table(table)->head.count &&
-           as_table(table)->keys->items[pc->c] == pc->constant;
-}
-
-/* The slot of a present item of the table's array, or NULL. */
-static inline Value *array_item(Value table, Value key) {
-    Block *array = is_table(table) && buzz_is_integer(key) ? as_table(table)->array : NULL;
-    return array && key >> 32 < array->head.count && array->items[key >> 32] ? &array->items[key >> 32] : NULL;
-}
-
-/* Whether replacing a present value needs no counting, binding, thawing or remembering. */
-static inline bool is_plain_store(Value table, Value value) {
-    Age age = as_table(table)->head.age;
-    return buzz_is_number(value) ? age != AGE_FROZEN : age == AGE_YOUNG && value && !is_closure(value);
 }
 
 /* Floats go straight between memory and the vector registers, which is a few cycles less than by way of an integer. */
@@ -120,8 +68,6 @@ static inline void store_float(Value *slot, float number) {
     const float type = buzz_as_float((Value)BUZZ_FLOAT << 32);
     *(Halves *)slot = TYPE_HALF ? (Halves){number, type} : (Halves){type, number};
 }
-
-static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
 
 bool buzz_collect_in_frame(BuzzVm *vm, Value *base) {
     vm->top = frame_end(base);
@@ -225,42 +171,27 @@ SET_DEFAULT:
     NEXT();
 GET_LAZY:
     if (globals[pc->b]) RESULT(globals[pc->b]);
-    CHECKED(buzz_provide(vm, pc->c));
+    goto access;
 
 GET_FIELD:
     x = base[pc->b];
     if (likely(is_cached(x, pc))) RESULT(as_table(x)->values[pc->c]);
-    CHECKED(get_field(vm, x, pc));
+    goto access;
 GET_GLOBAL_FIELD:
     x = globals[pc->b];
     if (likely(is_cached(x, pc))) RESULT(as_table(x)->values[pc->c]);
-    CHECKED(get_field(vm, x, pc));
+    goto access;
 GET_INDEX:
     if (likely(slot = array_item(base[pc->b], base[pc->c]))) RESULT(*slot);
-    CHECKED(get_item(vm, base[pc->b], base[pc->c]));
-
+    goto access;
 SET_FIELD:
-    x = base[pc->b];
-    y = base[pc->a];
-    if (likely(is_cached(x, pc) && as_table(x)->values[pc->c] && is_plain_store(x, y))) {
-        as_table(x)->values[pc->c] = y;
-        NEXT();
-    }
-    vm->pc = pc;
-    vm->top = frame_end(base);
-    if (!store(vm, &base[pc->b], &pc->constant, &base[pc->a])) return BUZZ_FAILED;
-    if (!is_cached(base[pc->b], pc)) pc->c = (uint16_t)buzz_find_field(as_table(base[pc->b]), pc->constant);
-    goto safe_point;
+    if (likely(replace_field(base, pc))) NEXT();
+    goto access;
 SET_INDEX:
-    slot = array_item(base[pc->b], base[pc->c]);
-    if (likely(slot && is_plain_store(base[pc->b], base[pc->a]))) {
-        *slot = base[pc->a];
-        NEXT();
-    }
-    vm->pc = pc;
-    vm->top = frame_end(base);
-    if (!store(vm, &base[pc->b], &base[pc->c], &base[pc->a])) return BUZZ_FAILED;
-    goto safe_point;
+    if (likely(replace_item(base, pc))) NEXT();
+access:
+    if (unlikely(!buzz_access(vm, base, pc))) return BUZZ_FAILED;
+    NEXT();
 
 NEW_TABLE: {
     vm->pc = pc;

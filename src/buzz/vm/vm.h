@@ -203,6 +203,8 @@ static inline Value *buzz_push(BuzzVm *vm, Value value) {
 /* Computes and stores a lazy global. */
 Value buzz_provide(BuzzVm *vm, int number);
 
+static inline Value *frame_end(Value *base) { return base + as_closure(base[-1])->function->frame_size; }
+
 static inline Value self_of(const Value *arguments) { return as_closure(arguments[-1])->self; }
 
 /* ---- Faults. Those that give a Value give BUZZ_FAILED. ---- */

@@ -1,5 +1,6 @@
 /* Laying out a program's x86-64 code: constants, entries, then all the plain code, the specialised code and the slow
  * paths. */
+#include "buzz/vm/access.h"
 #include "buzz/x86/inline.h"
 
 #include <sys/mman.h>
@@ -96,7 +97,10 @@ static void write_slow_paths(Translator *t) {
         if (t->pc->op == OP_CALL) translate_call_slow_path(t);
         translate_operator_slow_path(t);
         labels->pause = (uint32_t)t->out.length;
-        translate_pause(t);
+        if (is_access(t->pc->op))
+            translate_by_c(t, buzz_access);
+        else
+            translate_pause(t);
     }
 }
 

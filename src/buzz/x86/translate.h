@@ -160,6 +160,9 @@ void translate_pay(Translator *t);
 /* Calls the C function in RAX. */
 void translate_c_call(Translator *t);
 
+/* Has one of the interpreter's functions do the instruction, which costs less than a pause. */
+void translate_by_c(Translator *t, bool (*function)(BuzzVm *, Value *, Instruction *));
+
 /* Gives whether the instruction after the call can still be specialised. */
 bool translate_call(Translator *t);
 void translate_call_slow_path(Translator *t);

@@ -96,9 +96,9 @@ static void call_interpreter(Translator *t, uintptr_t function) {
     jump_by(t, IF_NOT_EQUAL, 1);
 }
 
-static void call_any_native(Translator *t) {
+void translate_by_c(Translator *t, bool (*function)(BuzzVm *, Value *, Instruction *)) {
     EMIT(ADDRESS, RDX, in_instruction(t, 0));
-    call_interpreter(t, (uintptr_t)buzz_call_native);
+    call_interpreter(t, (uintptr_t)function);
     return_failure(t);
 }
 
@@ -178,7 +178,7 @@ void translate_call_slow_path(Translator *t) {
         jump_by(t, ALWAYS, 1);
         x86_land(&t->out, has_none);
     }
-    call_any_native(t);
+    translate_by_c(t, buzz_call_native);
 }
 
 /* The result goes in RDX, for a script and for C code alike. */
