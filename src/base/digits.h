@@ -9,9 +9,13 @@ static inline char *digits_write_last(char *out, uint64_t number, int count) {
     return out + count;
 }
 
-/* The same for all the digits, of which there are at most 20. */
-static inline char *digits_write(char *out, uint64_t number) {
+/* At most 20. */
+static inline int digits_count(uint64_t number) {
     int count = 1 + (number >= 10) + (number >= 100); /* most numbers are told without a branch */
-    for (uint64_t rest = number / 1000; rest; rest /= 10) count++;
-    return digits_write_last(out, number, count);
+    for (; number >= 1000; number /= 10) count++;
+    return count;
+}
+
+static inline char *digits_write(char *out, uint64_t number) {
+    return digits_write_last(out, number, digits_count(number));
 }

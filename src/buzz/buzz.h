@@ -176,7 +176,11 @@ const Error *buzz_error(const BuzzVm *vm);
 /* Ends a step: adds to `packet` the queued messages that fit. */
 bool buzz_send(BuzzVm *vm, Text *packet);
 
-/* Handles a packet that buzz_send made, calling listeners and conflict callbacks. */
+/* Adds an index after the packet that fills `buffer` from `start` on. False if memory ran out. */
+bool buzz_index_packet(const BuzzProgram *program, Text *buffer, size_t start);
+
+/* Handles a packet, calling listeners and conflict callbacks. `length` does not count the index, which must follow it.
+ * Both must last until buzz_leave. */
 bool buzz_receive(BuzzVm *vm, int32_t sender, const char *packet, size_t length);
 
 typedef struct BuzzBacklog {

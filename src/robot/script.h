@@ -111,8 +111,8 @@ typedef struct WorkerVm {
 /* A packet that a robot has heard. */
 typedef struct Delivery {
     int32_t sender;
+    uint32_t length;
     const char *bytes;
-    size_t length;
 } Delivery;
 
 /* A thread, and the robot that it is running: what a host function gets from buzz_host. */
@@ -164,8 +164,8 @@ static inline ScriptInstance *script_instance(const Script *script, size_t agent
 static inline Delivery instance_packet(const Fleet *fleet, const ScriptInstance *instance, int64_t step) {
     Packet packet = instance->packets[step & 1];
     if (!packet.length || packet.step != (step & 0xffffff)) return (Delivery){instance->id};
-    return (Delivery){instance->id, fleet->workers[packet.thread].packets[step & 1].bytes + packet.offset,
-                      packet.length};
+    return (Delivery){instance->id, packet.length,
+                      fleet->workers[packet.thread].packets[step & 1].bytes + packet.offset};
 }
 
 static inline ScriptWorker *worker_of(const BuzzVm *vm) { return buzz_host(vm); }

@@ -84,13 +84,14 @@ static bool get_common(Script *script, ByteReader *in, Error *error) {
     return true;
 }
 
-static bool get_packet(Fleet *fleet, ScriptInstance *instance, ByteReader *in) {
+static bool get_packet(const Script *script, ScriptInstance *instance, ByteReader *in) {
+    Fleet *fleet = script->fleet;
     int64_t step = fleet->stage->step;
     Text *buffer = &fleet->workers[0].packets[step & 1];
     size_t length = get_count(in, 1);
     instance->packets[step & 1] = (Packet){buffer->length, (uint32_t)length, 0, step & 0xffffff};
     if (length) text_add_bytes(buffer, get_bytes(in, length), length);
-    return !buffer->failed;
+    return buzz_index_packet(script->program, buffer, instance->packets[step & 1].offset);
 }
 
 static bool get_robot(Script *script, size_t agent, ByteReader *in, Error *error) {
@@ -103,7 +104,7 @@ static bool get_robot(Script *script, size_t agent, ByteReader *in, Error *error
     instance->has_camera_on = flags & 2;
     instance->has_sent = flags & 4;
     get_array(in, instance->backlog, COUNT_OF(instance->backlog), sizeof(uint32_t));
-    bool has_packets = get_packet(fleet, instance, in) && outbox_load(script, instance, in);
+    bool has_packets = get_packet(script, instance, in) && outbox_load(script, instance, in);
     BuzzVm *vm = has_packets ? worker_enter(fleet->workers, script, agent, fleet->stage->step) : NULL;
     if (!vm) return fail_no_memory(error);
     bool loaded = buzz_load_robot(vm, in);

@@ -41,24 +41,41 @@ static const ScriptInstance *sender_of(const Fleet *fleet, const Link *link) {
     return script_instance(fleet->scripts[link->group - fleet->stage->groups], link->agent);
 }
 
-/* Links come by agent id, so each bucket is in order already, or nearly so. */
-static bool collect_packets(ScriptWorker *worker, size_t link_count, size_t *count) {
+static uint32_t bucket_of(int32_t sender) { return (uint32_t)sender % SENDER_BUCKETS; }
+
+static inline uint32_t bucket_of_link(const Fleet *fleet, const Link *link) {
+    return bucket_of(fleet->has_own_ids ? sender_of(fleet, link)->id : (int32_t)link->id);
+}
+
+/* Links come by agent id, so each bucket is in order already unless scripts have ids of their own. */
+static void sort_buckets(Delivery *deliveries, size_t count) {
+    for (size_t i = 1, at; i < count; i++) {
+        Delivery delivery = deliveries[i];
+        for (at = i; at && bucket_of(deliveries[at - 1].sender) == bucket_of(delivery.sender); at--) {
+            if (deliveries[at - 1].sender <= delivery.sender) break;
+            deliveries[at] = deliveries[at - 1];
+        }
+        deliveries[at] = delivery;
+    }
+}
+
+/* Lists a packet for each link, though it may be empty. */
+static bool collect_packets(ScriptWorker *worker, size_t count) {
     const Fleet *fleet = worker->fleet;
-    if (!RESERVE(fleet->stage->memory, worker->deliveries, worker->delivery_capacity, 2 * link_count)) return false;
-    for (size_t i = 0; i < link_count; i++) __builtin_prefetch(sender_of(fleet, &worker->links[i]));
-    Delivery *sorted = worker->deliveries, *arrived = sorted + link_count;
-    uint32_t starts[SENDER_BUCKETS + 1] = {0}, filled[SENDER_BUCKETS] = {0};
-    for (size_t i = 0; i < link_count; i++) {
-        arrived[*count] = instance_packet(fleet, sender_of(fleet, &worker->links[i]), fleet->stage->step);
-        if (arrived[*count].length) starts[arrived[(*count)++].sender % SENDER_BUCKETS + 1]++;
+    const int64_t step = fleet->stage->step;
+    if (count > worker->delivery_capacity &&
+        !RESERVE(fleet->stage->memory, worker->deliveries, worker->delivery_capacity, count))
+        return false;
+    const Link *links = worker->links;
+    uint32_t ends[SENDER_BUCKETS] = {0};
+    for (size_t i = 0; i < count; i++) ends[bucket_of_link(fleet, &links[i])]++;
+    for (int bucket = 1; bucket < SENDER_BUCKETS; bucket++) ends[bucket] += ends[bucket - 1];
+    for (size_t i = count; i--;) {
+        Delivery *delivery = &worker->deliveries[--ends[bucket_of_link(fleet, &links[i])]];
+        *delivery = instance_packet(fleet, sender_of(fleet, &links[i]), step);
+        if (delivery->length) __builtin_prefetch(delivery->bytes + delivery->length);
     }
-    for (int bucket = 0; bucket < SENDER_BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
-    for (const Delivery *delivery = arrived; delivery < arrived + *count; delivery++) {
-        Delivery *bucket = sorted + starts[delivery->sender % SENDER_BUCKETS];
-        size_t at = filled[delivery->sender % SENDER_BUCKETS]++;
-        for (; at && delivery->sender < bucket[at - 1].sender; at--) bucket[at] = bucket[at - 1];
-        bucket[at] = *delivery;
-    }
+    if (fleet->has_own_ids) sort_buckets(worker->deliveries, count);
     return true;
 }
 
@@ -98,11 +115,11 @@ static bool listen(ScriptWorker *worker, BuzzVm *vm) {
     const Fleet *fleet = worker->fleet;
     const Script *script = worker->script;
     if (!script->uses_neighbors && !fleet->has_packets) return true;
-    size_t links, deliveries = 0;
+    size_t links;
     if (!radio_listen(&worker->query, &fleet->robots, script_group(script), worker->agent, &worker->links, &links) ||
-        (fleet->has_packets && !collect_packets(worker, links, &deliveries)) || !list_neighbors(worker, links))
+        (fleet->has_packets && !collect_packets(worker, links)) || !list_neighbors(worker, links))
         return buzz_fail_no_memory(vm) != BUZZ_FAILED;
-    for (size_t i = 0; i < deliveries; i++)
+    for (size_t i = 0; fleet->has_packets && i < links; i++)
         if (!buzz_receive(vm, worker->deliveries[i].sender, worker->deliveries[i].bytes, worker->deliveries[i].length))
             return false;
     return true;
@@ -120,6 +137,7 @@ static bool speak(ScriptWorker *worker, BuzzVm *vm) {
     Packet *packet = &worker->instance->packets[step & 1];
     if (buffer->length > start || packet->length)
         *packet = (Packet){start, (uint32_t)(buffer->length - start), worker->number, step & 0xffffff};
+    if (!buzz_index_packet(worker->script->program, buffer, start)) return buzz_fail_no_memory(vm) != BUZZ_FAILED;
     if (!worker->script->reads_backlog) return true;
     BuzzBacklog left = buzz_backlog(worker->instance->robot);
     memcpy(worker->instance->backlog, (uint32_t[]){left.broadcasts, left.stigmergy, left.swarm},

@@ -6,14 +6,19 @@ static void keep_line(void *context, ThrongLogKind kind, const char *line) {
 }
 
 static bool exchange(Network *network, BuzzVm *vm, int robot, const BuzzTurn *turn) {
+    uint32_t now = network->step % 2, before = 1 - now;
+    Receiver *receive = network->receive ? network->receive : buzz_receive;
     for (uint32_t i = 0; i < turn->neighbor_count; i++) {
-        const Text *packet = &network->packets[(network->step + 1) % 2][turn->neighbors[i].id];
-        if (!buzz_receive(vm, turn->neighbors[i].id, text_string(packet), packet->length)) return false;
+        int32_t sender = turn->neighbors[i].id;
+        if (!receive(vm, sender, network->packets[before][sender].bytes, network->lengths[before][sender]))
+            return false;
     }
-    Text *packet = &network->packets[network->step % 2][robot];
+    Text *packet = &network->packets[now][robot];
     packet->memory = network->options.memory;
     text_truncate(packet, 0);
-    return buzz_run_function(vm, buzz_global(network->program, "step")) && buzz_send(vm, packet);
+    if (!buzz_run_function(vm, buzz_global(network->program, "step")) || !buzz_send(vm, packet)) return false;
+    network->lengths[now][robot] = packet->length;
+    return buzz_index_packet(network->program, packet, 0) || buzz_fail_no_memory(vm) != BUZZ_FAILED;
 }
 
 static bool take_turn(Network *network, int robot) {

@@ -5,16 +5,20 @@
 
 enum { MOST_ROBOTS = 8 };
 
+typedef bool Receiver(BuzzVm *vm, int32_t sender, const char *packet, size_t length);
+
 /* Fill in the first part and zero the rest. Robots have ids from 0 and stand in a line, each hearing the next. */
 typedef struct Network {
     BuzzOptions options;
     int count;         /* 0: one robot */
     uint32_t capacity; /* of a packet */
+    Receiver *receive; /* NULL: buzz_receive */
 
     BuzzProgram *program;
     BuzzVm *vms[2]; /* robots change VM at every turn */
     BuzzRobot *robots[MOST_ROBOTS];
-    Text packets[2][MOST_ROBOTS];
+    Text packets[2][MOST_ROBOTS]; /* each followed by its index */
+    size_t lengths[2][MOST_ROBOTS];
     bool is_cut_off[MOST_ROBOTS];
     uint32_t step;
     BuzzTraffic traffic;

@@ -147,6 +147,8 @@ static NATIVE(filter_neighbors) {
 }
 
 static NATIVE(broadcast) {
+    if (buzz_is_number(arguments[1]))
+        return buzz_broadcast_number(vm, as_string(arguments[0]), arguments[1]) ? BUZZ_NIL : BUZZ_FAILED;
     Text *message = spare_text(vm);
     size_t wire_size = 1;
     add_u8(message, MESSAGE_BROADCAST);
@@ -157,18 +159,8 @@ static NATIVE(broadcast) {
 
 static NATIVE(set_listener) {
     Value listener = count == 2 ? arguments[1] : BUZZ_NIL;
-    vm->knows_topics = false;
+    vm->hearing.knows_topics = false;
     return buzz_put(vm, buzz_slot_table(vm, SLOT_LISTENERS), arguments[0], listener) ? BUZZ_NIL : BUZZ_FAILED;
-}
-
-bool buzz_hear_broadcast(BuzzVm *vm, int32_t sender, ByteReader *reader) {
-    Value listeners = vm->robot->slots[SLOT_LISTENERS], topic = listeners ? buzz_unpack(vm, reader) : BUZZ_NIL;
-    if (!is_string(topic)) return topic != BUZZ_FAILED;
-    Value listener = buzz_table_get(as_table(listeners), topic);
-    if (!is_closure(listener)) return true;
-    Value value = buzz_unpack(vm, reader);
-    return value != BUZZ_FAILED &&
-           buzz_call(vm, listener, (Value[]){topic, value, buzz_integer(sender)}, 3) != BUZZ_FAILED;
 }
 
 #define LIST_FUNCTIONS(prefix)                                                                                         \

@@ -1,6 +1,7 @@
 /* Virtual stigmergy. Stores and their entries are tables that no script can reach, so that collecting, hashing and
  * saving them takes no code here. A deleted key keeps its entry, with nil data, so that old news cannot revive it. */
 #include "buzz/library/social.h"
+#include "buzz/vm/arithmetic.h"
 
 /* The fields of SHAPE_STORE and SHAPE_ENTRY. */
 enum { STORE_ENTRIES, STORE_ON_CONFLICT, STORE_ON_CONFLICT_LOST, STORE_SIZE };
@@ -11,8 +12,7 @@ enum { QUERY_HOPS = 16 };
 
 typedef struct Entry {
     Value data;
-    int32_t robot;
-    uint32_t timestamp; /* 0: there is no entry */
+    Stamp stamp;
 } Entry;
 
 static Value field_key(const BuzzVm *vm, int shape, int field) { return vm->program->shapes[shape]->items[field]; }
@@ -30,18 +30,18 @@ static inline Value find_store(const BuzzVm *vm, int id) {
     return is_table(field_of(vm, store, SHAPE_STORE, STORE_ENTRIES)) ? store : BUZZ_NIL;
 }
 
-static Value store_field(const BuzzVm *vm, int id, int field) {
+static inline Value store_field(const BuzzVm *vm, int id, int field) {
     return field_of(vm, find_store(vm, id), SHAPE_STORE, field);
 }
 
 static inline Entry read_entry(const BuzzVm *vm, Value table) {
-    return (Entry){field_of(vm, table, SHAPE_ENTRY, ENTRY_DATA),
-                   buzz_as_integer(field_of(vm, table, SHAPE_ENTRY, ENTRY_ROBOT)),
-                   (uint32_t)buzz_as_integer(field_of(vm, table, SHAPE_ENTRY, ENTRY_TIMESTAMP))};
+    int32_t robot = buzz_as_integer(field_of(vm, table, SHAPE_ENTRY, ENTRY_ROBOT));
+    uint32_t timestamp = (uint32_t)buzz_as_integer(field_of(vm, table, SHAPE_ENTRY, ENTRY_TIMESTAMP));
+    return (Entry){field_of(vm, table, SHAPE_ENTRY, ENTRY_DATA), {robot, timestamp}};
 }
 
 static Value entry_table(BuzzVm *vm, Entry entry) {
-    Value fields[] = {entry.data, buzz_integer(entry.robot), buzz_integer((int32_t)entry.timestamp)};
+    Value fields[] = {entry.data, buzz_integer(entry.stamp.robot), buzz_integer((int32_t)entry.stamp.timestamp)};
     return buzz_record(vm, vm->program->shapes[SHAPE_ENTRY], fields);
 }
 
@@ -57,30 +57,62 @@ static Entry find_entry(const BuzzVm *vm, int id, Value key) {
 static bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry entry, int hops) {
     Text *message = spare_text(vm);
     size_t wire_size = 7;
-    add_u8(message, kind);
-    put_id(message, (unsigned)id);
+    add_bytes(message, (uint8_t[]){kind, id & 0xff, id >> 8}, 1 + STORE_BYTES);
     if (!buzz_pack(vm, message, key, &wire_size)) return false;
     size_t key_length = message->length - 1;
-    add_u32(message, (uint32_t)entry.robot);
-    add_u32(message, entry.timestamp);
+    add_bytes(message, &entry.stamp, STAMP_BYTES);
     add_u8(message, (uint8_t)hops);
     return buzz_pack(vm, message, entry.data, &wire_size) &&
-           buzz_enqueue(vm, kind == MESSAGE_PUT ? QUEUE_PUT : QUEUE_QUERY, wire_size, key_length, entry.timestamp);
+           buzz_enqueue(vm, kind == MESSAGE_PUT ? QUEUE_PUT : QUEUE_QUERY, wire_size, key_length,
+                        entry.stamp.timestamp);
 }
 
-static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry) {
-    int32_t change = (entry.data != BUZZ_NIL) - (find_entry(vm, id, key).data != BUZZ_NIL);
-    Value size = buzz_integer(buzz_as_integer(store_field(vm, id, STORE_SIZE)) + change);
-    return buzz_put(vm, store_field(vm, id, STORE_ENTRIES), table_key(vm, key), entry_table(vm, entry)) &&
-           (!change || buzz_put(vm, find_store(vm, id), field_key(vm, SHAPE_STORE, STORE_SIZE), size));
+/* 0 for a string that is no word of the program. A float goes by the integer that may be its twin. */
+static EntryName name_of(const BuzzVm *vm, int id, Value key) {
+    if (buzz_is_integer(key)) return entry_name(id, BUZZ_INTEGER, (uint32_t)buzz_as_integer(key));
+    if (buzz_is_float(key)) return entry_name(id, BUZZ_INTEGER, (uint32_t)float_to_integer(buzz_as_float(key)));
+    String *text = as_string(key);
+    const Symbol *word = buzz_find_symbol(vm->program, text->bytes, text->head.count, string_hash(text));
+    return word ? entry_name(id, BUZZ_STRING, word->number) : 0;
 }
 
-static bool keep_and_send(BuzzVm *vm, int id, Value key, Entry entry) {
-    return send_entry(vm, MESSAGE_PUT, id, key, entry, 0) && keep_entry(vm, id, key, entry);
+static bool note_stamp(BuzzVm *vm, int id, Value key, Stamp stamp, size_t entry_count) {
+    Social *social = vm->robot->social;
+    EntryName name = social && social->stamps.size ? name_of(vm, id, key) : 0;
+    if (!name) return true;
+    if (buzz_is_float(key)) {
+        stamp_place(&social->stamps, name)->name = 0;
+        return true;
+    }
+    return buzz_cache_stamp(vm->program->memory, &social->stamps, (NamedStamp){name, stamp}, entry_count) ||
+           buzz_fail_no_memory(vm) != BUZZ_FAILED;
+}
+
+static bool set_size(BuzzVm *vm, Value store, int32_t size) {
+    if (as_table(store)->keys != vm->program->shapes[SHAPE_STORE])
+        return buzz_put(vm, store, field_key(vm, SHAPE_STORE, STORE_SIZE), buzz_integer(size));
+    as_table(store)->own[STORE_SIZE] = buzz_integer(size);
+    return true;
+}
+
+/* `old` is the data that it replaces. */
+static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry, Value old) {
+    int32_t change = (entry.data != BUZZ_NIL) - (old != BUZZ_NIL);
+    Value store = find_store(vm, id), entries = field_of(vm, store, SHAPE_STORE, STORE_ENTRIES);
+    int32_t size = buzz_as_integer(field_of(vm, store, SHAPE_STORE, STORE_SIZE)) + change;
+    return buzz_put(vm, entries, table_key(vm, key), entry_table(vm, entry)) &&
+           note_stamp(vm, id, table_key(vm, key), entry.stamp, (uint32_t)size) &&
+           (!change || set_size(vm, store, size));
+}
+
+static bool keep_and_send(BuzzVm *vm, int id, Value key, Entry entry, Value old) {
+    return send_entry(vm, MESSAGE_PUT, id, key, entry, 0) && keep_entry(vm, id, key, entry, old);
 }
 
 static NATIVE(create) {
     Value id = buzz_integer(buzz_as_integer(arguments[0]) & 0xffff);
+    Social *social = vm->robot->social;
+    if (social && find_store(vm, buzz_as_integer(id))) buzz_forget_stamps(vm->program->memory, &social->stamps);
     Value store = buzz_record(vm, vm->program->shapes[SHAPE_STORE], (Value[]){buzz_table(vm), 0, 0, buzz_integer(0)});
     if (!buzz_put(vm, buzz_slot_table(vm, SLOT_STORES), id, store)) return BUZZ_FAILED;
     return buzz_handle(vm, CLASS_STIGMERGY, SHAPE_ID, id);
@@ -103,15 +135,16 @@ static int store_id(BuzzVm *vm, const Value *arguments, bool takes_key) {
 static NATIVE(put) {
     int id = store_id(vm, arguments, true);
     if (id < 0) return BUZZ_FAILED;
-    Entry entry = {arguments[1], vm->robot->id, find_entry(vm, id, arguments[0]).timestamp + 1};
-    return keep_and_send(vm, id, arguments[0], entry) ? BUZZ_NIL : BUZZ_FAILED;
+    Entry old = find_entry(vm, id, arguments[0]);
+    Entry entry = {arguments[1], {vm->robot->id, old.stamp.timestamp + 1}};
+    return keep_and_send(vm, id, arguments[0], entry, old.data) ? BUZZ_NIL : BUZZ_FAILED;
 }
 
 static NATIVE(get) {
     int id = store_id(vm, arguments, true);
     if (id < 0) return BUZZ_FAILED;
     Entry entry = find_entry(vm, id, arguments[0]);
-    if (!entry.timestamp) entry.robot = vm->robot->id;
+    if (!entry.stamp.timestamp) entry.stamp.robot = vm->robot->id;
     return send_entry(vm, MESSAGE_QUERY, id, arguments[0], entry, QUERY_HOPS) ? entry.data : BUZZ_FAILED;
 }
 
@@ -140,7 +173,7 @@ static NATIVE(walk_entries) {
     while (walk_next(&walk)) {
         Entry entry = read_entry(vm, walk.value);
         if (!entry.data) continue;
-        Value passed[] = {script_key(vm, walk.key), entry.data, buzz_integer(entry.robot), *result};
+        Value passed[] = {script_key(vm, walk.key), entry.data, buzz_integer(entry.stamp.robot), *result};
         Value answer = buzz_call(vm, arguments[0], passed, how == REDUCE ? 4 : 3);
         if (answer == BUZZ_FAILED || (how == MAP && !buzz_put(vm, *result, walk_key(&walk), answer)))
             return BUZZ_FAILED;
@@ -153,7 +186,7 @@ static NATIVE(walk_entries) {
 static Value judge(BuzzVm *vm, int id, Value key, Entry local, Entry remote) {
     Value callback = store_field(vm, id, STORE_ON_CONFLICT);
     if (!is_closure(callback)) {
-        bool local_wins = !local.data == !remote.data ? local.robot > remote.robot : local.data != BUZZ_NIL;
+        bool local_wins = !local.data == !remote.data ? local.stamp.robot > remote.stamp.robot : local.data != BUZZ_NIL;
         return entry_table(vm, local_wins ? local : remote);
     }
     Value passed[] = {key, entry_table(vm, local), entry_table(vm, remote)};
@@ -171,46 +204,37 @@ static bool settle_conflict(BuzzVm *vm, int id, Value disputed, Entry local, Ent
         return true;
     }
     Entry winner = read_entry(vm, verdict);
-    winner.timestamp = local.timestamp;
-    if (!keep_and_send(vm, id, *key, winner)) return false;
+    winner.stamp.timestamp = local.stamp.timestamp;
+    Value old = find_entry(vm, id, *key).data; /* the callback may have changed it */
+    if (!keep_and_send(vm, id, *key, winner, old)) return false;
     Value callback = store_field(vm, id, STORE_ON_CONFLICT_LOST);
-    if (!is_closure(callback) || local.robot != vm->robot->id || winner.robot == vm->robot->id) return true;
+    if (!is_closure(callback) || local.stamp.robot != vm->robot->id || winner.stamp.robot == vm->robot->id) return true;
     return buzz_call(vm, callback, (Value[]){*key, *lost}, 2) != BUZZ_FAILED;
 }
 
-static bool changes_nothing(MessageKind kind, Entry local, Entry remote) {
-    if (local.timestamp > remote.timestamp) return kind == MESSAGE_PUT;
-    return local.timestamp && local.timestamp == remote.timestamp && local.robot == remote.robot;
-}
-
-bool buzz_is_old_news(const BuzzVm *vm, MessageKind kind, const uint8_t *message, size_t size) {
-    ByteReader in = byte_reader(message, size);
-    int id = get_id(&in);
-    uint8_t type = take_u8(&in);
-    uint32_t number = take_u32(&in);
-    const char *text = type == BUZZ_STRING ? take_bytes(&in, number) : NULL;
-    Entry remote = {.robot = (int32_t)take_u32(&in)};
-    remote.timestamp = take_u32(&in);
-    Value entries = store_field(vm, id, STORE_ENTRIES);
-    if (in.failed || !entries || (!text && type != BUZZ_INTEGER)) return false;
-    Value local =
-        text ? buzz_table_get_text(as_table(entries), text, number) : table_item(as_table(entries), (int32_t)number);
-    return changes_nothing(kind, read_entry(vm, local), remote);
+Stamp buzz_find_stamp(const BuzzVm *vm, const uint8_t *name, size_t *entry_count) {
+    Value store = find_store(vm, id_at(name)), entries = field_of(vm, store, SHAPE_STORE, STORE_ENTRIES);
+    *entry_count = (uint32_t)buzz_as_integer(field_of(vm, store, SHAPE_STORE, STORE_SIZE));
+    if (!entries) return (Stamp){0};
+    const uint8_t *key = name + STORE_BYTES;
+    uint32_t number = u32_at(key + 1);
+    if (*key == BUZZ_INTEGER) return read_entry(vm, table_item(as_table(entries), (int32_t)number)).stamp;
+    return read_entry(vm, table_get_text(as_table(entries), (const char *)key + HEAD_BYTES, number)).stamp;
 }
 
 bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader) {
     int id = get_id(reader);
     Value key = buzz_unpack(vm, reader);
     if (!is_key(table_key(vm, key))) return key != BUZZ_FAILED;
-    uint64_t stamp = get_u64(reader);
+    const uint8_t *stamp = take_bytes(reader, STAMP_BYTES);
     int hops = take_u8(reader);
-    Entry local = find_entry(vm, id, key), remote = {BUZZ_NIL, (int32_t)stamp, (uint32_t)(stamp >> 32)};
-    if (changes_nothing(kind, local, remote)) return true;
-    if (local.timestamp > remote.timestamp) return send_entry(vm, MESSAGE_PUT, id, key, local, 0);
+    Entry local = find_entry(vm, id, key), remote = {BUZZ_NIL, stamp ? stamp_at(stamp) : (Stamp){0}};
+    if (is_old_news(kind, local.stamp, remote.stamp)) return true;
+    if (local.stamp.timestamp > remote.stamp.timestamp) return send_entry(vm, MESSAGE_PUT, id, key, local, 0);
     if ((remote.data = buzz_unpack(vm, reader)) == BUZZ_FAILED) return false;
-    if (!find_store(vm, id) || !remote.timestamp)
+    if (!find_store(vm, id) || !remote.stamp.timestamp)
         return kind == MESSAGE_PUT || !hops || send_entry(vm, MESSAGE_QUERY, id, key, remote, hops - 1);
-    if (local.timestamp < remote.timestamp) return keep_and_send(vm, id, key, remote);
+    if (local.stamp.timestamp < remote.stamp.timestamp) return keep_and_send(vm, id, key, remote, local.data);
     return settle_conflict(vm, id, key, local, remote);
 }
 

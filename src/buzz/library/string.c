@@ -1,3 +1,4 @@
+#include "base/digits.h"
 #include "base/number.h"
 #include "buzz/vm/vm.h"
 
@@ -22,7 +23,17 @@ static NATIVE(substring) {
     return buzz_string(vm, string->bytes + from, (size_t)(to - from));
 }
 
+/* Scripts make topics and keys of robots' ids. */
+static Value numeral(BuzzVm *vm, uint32_t number) {
+    int count = digits_count(number);
+    String *string = new_string(vm, KIND_STRING, (uint32_t)count);
+    if (string) digits_write_last(string->bytes, number, count);
+    return tagged_or_failed(string, BUZZ_STRING);
+}
+
 static NATIVE(to_string) {
+    int32_t whole = buzz_as_integer(arguments[0]);
+    if (buzz_is_integer(arguments[0]) && whole >= 0) return numeral(vm, (uint32_t)whole);
     char number[NUMBER_TEXT_SIZE];
     if (buzz_is_integer(arguments[0])) return buzz_string(vm, number, buzz_format_number(number, arguments[0], false));
     const char *text = buzz_join_as(vm, arguments, 1, false);

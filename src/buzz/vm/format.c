@@ -11,12 +11,7 @@ String *buzz_new_string(BuzzVm *vm, Kind kind, size_t length) {
         buzz_fail(vm, "a string may have at most %d bytes", INT32_MAX);
         return NULL;
     }
-    String *string = allocate(vm, kind, (uint32_t)length, string_size(length));
-    if (!string) return NULL;
-    vm->budget -= (int64_t)length / 16;
-    string->hash = 0;
-    string->bytes[length] = '\0';
-    return string;
+    return new_string(vm, kind, (uint32_t)length);
 }
 
 BuzzValue buzz_string(BuzzVm *vm, const char *bytes, size_t length) {

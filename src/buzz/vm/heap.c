@@ -9,8 +9,9 @@ typedef struct Collector {
     BuzzVm *vm;
     unsigned ages; /* of the objects that move */
     Age new_age;
-    uint32_t family; /* that is being thawed */
-    Object **copies; /* of its members, which cannot hold their own new addresses */
+    size_t first_room; /* of a heap that is begun afresh; a multiple of 8 */
+    uint32_t family;   /* that is being thawed */
+    Object **copies;   /* of its members, which cannot hold their own new addresses */
     size_t copy_count, copy_capacity;
     PointerList frozen;
     bool failed;
@@ -62,7 +63,7 @@ void *buzz_allocate_slowly(BuzzVm *vm, size_t size) {
     return chunk->bytes;
 }
 
-static bool list_add(const Memory *memory, PointerList *list, void *item) {
+static inline bool list_add(const Memory *memory, PointerList *list, void *item) {
     if (list->count == list->capacity && !RESERVE(memory, list->items, list->capacity, list->count + 1)) return false;
     list->items[list->count++] = item;
     return true;
@@ -85,16 +86,20 @@ static size_t object_size(const Object *object) {
     }
 }
 
-static void *allocate_old(Collector *collector, size_t size) {
+static bool grow_heap(Collector *collector, size_t size) {
     BuzzRobot *robot = collector->vm->robot;
-    if (size > robot->heap_room) {
-        size_t room = robot->heap_bytes / 16 * 8;
-        if (room < LEAST_CHUNK) room = LEAST_CHUNK;
-        if (room > MOST_CHUNK) room = MOST_CHUNK;
-        if (room < size) room = size;
-        if (!add_chunk(collector->vm->program->memory, &robot->heap, room)) return NULL;
-        robot->heap_room = room;
-    }
+    size_t room = robot->heap ? robot->heap_bytes / 16 * 8 : collector->first_room;
+    if (room < LEAST_CHUNK) room = LEAST_CHUNK;
+    if (room > MOST_CHUNK) room = MOST_CHUNK;
+    if (room < size) room = size;
+    if (!add_chunk(collector->vm->program->memory, &robot->heap, room)) return false;
+    robot->heap_room = room;
+    return true;
+}
+
+static inline void *allocate_old(Collector *collector, size_t size) {
+    BuzzRobot *robot = collector->vm->robot;
+    if (unlikely(size > robot->heap_room) && !grow_heap(collector, size)) return NULL;
     robot->heap_bytes += size;
     robot->heap_room -= size;
     return robot->heap->bytes + robot->heap_room;
@@ -125,23 +130,57 @@ static Object *thaw_object(Collector *collector, Object *object) {
     return collector->copies[tag.member];
 }
 
-static void *move_object(Collector *collector, void *address) {
-    Object *object = address, *copy;
-    if (!(object->age & collector->ages) || collector->failed) return object;
-    if (object->kind == KIND_MOVED) return *(Object **)(object + 1);
-    if (object->age == AGE_FROZEN) {
-        copy = thaw_object(collector, object);
-    } else if ((copy = copy_object(collector, object))) {
-        object->kind = KIND_MOVED;
-        *(Object **)(object + 1) = copy;
-    }
-    collector->failed = !copy;
-    return copy ? copy : object;
+static inline bool must_move(const Collector *collector, Value value) {
+    return is_object(value) && as_object(value)->age & collector->ages;
 }
 
-static void move_values(Collector *collector, Value *values, size_t count) {
+static inline void *move_object(Collector *collector, void *address);
+
+/* Most survivors are records of numbers and constants, which are then done with. */
+static inline Object *copy_record(Collector *collector, const Table *table) {
+    uint32_t count = table->head.count;
+    Table *copy = allocate_old(collector, table_size(count));
+    if (!copy) return NULL;
+    Object head = {KIND_TABLE, AGE_OLD, table->head.class, count};
+    *copy = (Table){head, table->keys, copy->own, table->array};
+    bool has_links = table->array;
+    for (uint32_t i = 0; i < count; i++) {
+        copy->own[i] = table->own[i];
+        has_links |= must_move(collector, table->own[i]);
+    }
+    if (has_links)
+        return list_add(collector->vm->program->memory, &collector->vm->unscanned, copy) ? &copy->head : NULL;
+    copy->keys = move_object(collector, copy->keys);
+    return &copy->head;
+}
+
+static Object *evacuate(Collector *collector, Object *object) {
+    if (collector->failed) return object;
+    bool is_frozen = object->age == AGE_FROZEN;
+    bool is_record = object->kind == KIND_TABLE && has_shape((Table *)object) && collector->new_age == AGE_OLD;
+    Object *copy;
+    if (is_frozen)
+        copy = thaw_object(collector, object);
+    else
+        copy = is_record ? copy_record(collector, (Table *)object) : copy_object(collector, object);
+    if (!copy) {
+        collector->failed = true;
+        return object;
+    }
+    if (is_frozen) return copy;
+    object->kind = KIND_MOVED;
+    return *(Object **)(object + 1) = copy;
+}
+
+static inline void *move_object(Collector *collector, void *address) {
+    Object *object = address;
+    if (!(object->age & collector->ages)) return object;
+    return object->kind == KIND_MOVED ? *(Object **)(object + 1) : evacuate(collector, object);
+}
+
+static inline void move_values(Collector *collector, Value *values, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (is_object(values[i]) && as_object(values[i])->age & collector->ages)
+        if (must_move(collector, values[i]))
             values[i] = tagged(move_object(collector, as_object(values[i])), buzz_type(values[i]));
 }
 
@@ -186,7 +225,7 @@ static void reset_nursery(BuzzVm *vm) {
     vm->nursery_next = vm->nursery;
     vm->nursery_end = vm->nursery + (vm->program->stress_collector ? 0 : NURSERY_BYTES);
     vm->wants_collection = false;
-    memset(vm->heard_shapes, 0, sizeof vm->heard_shapes);
+    memset(vm->hearing.shapes, 0, sizeof vm->hearing.shapes);
 }
 
 /* What lies above the top was not followed, but may be within a caller's frame. The margin stays usable, since C code
@@ -231,13 +270,16 @@ static bool collect_all(Collector *collector) {
     return check_limit(vm, live);
 }
 
+/* A heap that is due waits for the next collection, so that young survivors are not copied twice in a row. */
 bool buzz_collect(BuzzVm *vm) {
     const BuzzRobot *robot = vm->robot;
-    Collector collector = {vm, AGE_YOUNG, AGE_OLD};
-    if (!run_collector(&collector)) return false;
     bool is_due = robot->heap_bytes > robot->collect_at && robot->heap_bytes > LEAST_COLLECTED_HEAP;
     if (vm->program->stress_collector && robot->heap_bytes < 8192 && vm->collections++ % 3 == 0) is_due = true;
-    return !is_due || collect_all(&collector);
+    if (is_due) return collect_all(&(Collector){vm, 0, AGE_OLD, robot->collect_at / 8 * 8});
+    if (!run_collector(&(Collector){vm, AGE_YOUNG, AGE_OLD})) return false;
+    bool may_be_too_large =
+        robot->heap_bytes > robot->collect_at && robot->heap_bytes > (size_t)vm->program->limits.memory;
+    return !may_be_too_large || collect_all(&(Collector){vm, 0, AGE_OLD});
 }
 
 /* Most turns keep nothing new, which the globals' addresses alone can tell. */
@@ -249,7 +291,7 @@ bool buzz_collect_after_turn(BuzzVm *vm) {
     for (size_t i = 0, count = vm->program->slot_count; i < count; i++)
         if (robot->slots[i] - nursery < NURSERY_BYTES) return buzz_collect(vm);
     vm->nursery_next = vm->nursery;
-    memset(vm->heard_shapes, 0, sizeof vm->heard_shapes);
+    memset(vm->hearing.shapes, 0, sizeof vm->hearing.shapes);
     /* The next turn will need about as much of the stack, and extending it means a pause in the machine code. */
     if (vm->cleared > vm->stack + KEPT_STACK) vm->cleared = vm->stack + KEPT_STACK;
     memset(vm->stack, 0, (size_t)(vm->cleared - vm->stack) * sizeof(Value));
@@ -257,7 +299,7 @@ bool buzz_collect_after_turn(BuzzVm *vm) {
 }
 
 bool buzz_thaw(BuzzVm *vm, const Table *table) {
-    Collector collector = {vm, AGE_FROZEN, AGE_OLD, frozen_tag(table)->family};
+    Collector collector = {vm, AGE_FROZEN, AGE_OLD, .family = frozen_tag(table)->family};
     bool ok = collect_all(&collector) && spend(vm, vm->robot->heap_bytes / 8);
     memory_free(vm->program->memory, collector.copies);
     return ok;

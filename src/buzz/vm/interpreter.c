@@ -2,8 +2,6 @@
 #include "buzz/vm/access.h"
 #include "buzz/vm/arithmetic.h"
 
-#define SLOW_PATH __attribute__((noinline))
-
 SLOW_PATH static bool fail_too_deep(BuzzVm *vm) {
     buzz_fail(vm, "calls nest too deeply for the limit of %d; does a function call itself without end?",
               vm->program->limits.call_depth);

@@ -5,6 +5,7 @@
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define SLOW_PATH __attribute__((noinline))
 
 typedef BuzzValue Value;
 
@@ -121,6 +122,10 @@ static inline bool same_bytes(const char *a, const char *b, size_t length) {
 
 static inline bool string_is(const String *string, const char *bytes, size_t length) {
     return string->head.count == length && same_bytes(string->bytes, bytes, length);
+}
+
+static inline bool is_text(Value value, const char *bytes, size_t length) {
+    return is_string(value) && string_is(as_string(value), bytes, length);
 }
 
 static inline int compare_bytes(const char *a, size_t a_length, const char *b, size_t b_length) {

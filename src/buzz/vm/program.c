@@ -50,8 +50,7 @@ Symbol *buzz_intern(BuzzProgram *program, const char *bytes, size_t length) {
     string->head = (Object){KIND_STRING, AGE_CONSTANT, .count = (uint32_t)length};
     string->hash = hash;
     memcpy(string->bytes, bytes, length);
-    *symbol = (Symbol){string, -1, program->is_lexing};
-    program->symbol_count++;
+    *symbol = (Symbol){string, -1, (uint32_t)program->symbol_count++, program->is_lexing};
     return *place = symbol;
 }
 

@@ -25,6 +25,7 @@ static inline Location location_of(SourcePosition at) {
 typedef struct Symbol {
     String *string;
     int global;               /* its slot, or -1 */
+    uint32_t number;          /* counts from 0 */
     bool is_mentioned;        /* by the script, and not only by the libraries' C code */
     const Function *function; /* whose place this is */
 } Symbol;

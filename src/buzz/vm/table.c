@@ -58,6 +58,16 @@ static int64_t find_plain(const Table *table, Value plain) {
     return -1;
 }
 
+/* Robots' ids are the commonest keys of dictionaries. Gives -1 unless the key is there as this integer. */
+static inline int64_t find_integer(const Table *table, Value key) {
+    if (!buzz_is_integer(key) || !table->head.count || has_shape(table)) return -1;
+    const Block *dictionary = table->keys;
+    const uint32_t *index = index_of(dictionary);
+    size_t mask = index_mask(dictionary), at = first_place(key >> 32, mask);
+    while (index[at] && dictionary->items[index[at] - 1] != key) at = (at + 1) & mask;
+    return (int64_t)index[at] - 1;
+}
+
 int64_t buzz_find_field(const Table *table, Value key) { return find_plain(table, plain_key(key)); }
 
 static Value *array_slot(const Table *table, Value plain) {
@@ -65,7 +75,7 @@ static Value *array_slot(const Table *table, Value plain) {
     return is_inside ? &table->array->items[plain >> 32] : NULL;
 }
 
-Value buzz_table_get(const Table *table, Value key) {
+SLOW_PATH static Value get_any(const Table *table, Value key) {
     Value plain = plain_key(key);
     const Value *slot = array_slot(table, plain);
     if (slot && *slot) return *slot;
@@ -73,25 +83,27 @@ Value buzz_table_get(const Table *table, Value key) {
     return field < 0 ? BUZZ_NIL : table->values[field];
 }
 
-static inline bool is_text(Value key, const char *bytes, size_t length) {
-    return is_string(key) && string_is(as_string(key), bytes, length);
+Value buzz_table_get(const Table *table, Value key) {
+    const Value *slot = array_slot(table, key);
+    if (slot && *slot) return *slot;
+    int64_t field = find_integer(table, key);
+    return field >= 0 && table->values[field] ? table->values[field] : get_any(table, key);
 }
 
-Value buzz_table_get_text(const Table *table, const char *bytes, size_t length) {
-    if (!table->head.count) return BUZZ_NIL;
+int64_t buzz_find_text(const Table *table, const char *bytes, size_t length, uint32_t hash) {
+    if (!table->head.count) return -1;
     if (has_shape(table)) {
         for (uint32_t i = 0; i < table->head.count; i++)
-            if (is_text(table->keys->items[i], bytes, length)) return table->values[i];
-        return BUZZ_NIL;
+            if (is_text(table->keys->items[i], bytes, length)) return i;
+        return -1;
     }
     const uint32_t *index = index_of(table->keys);
-    size_t mask = index_mask(table->keys);
-    for (size_t at = first_place(hash_bytes(bytes, length), mask); index[at]; at = (at + 1) & mask)
-        if (is_text(table->keys->items[index[at] - 1], bytes, length)) return table->values[index[at] - 1];
-    return BUZZ_NIL;
+    size_t mask = index_mask(table->keys), at = first_place(hash, mask);
+    while (index[at] && !is_text(table->keys->items[index[at] - 1], bytes, length)) at = (at + 1) & mask;
+    return (int64_t)index[at] - 1;
 }
 
-static bool write_slot(BuzzVm *vm, const Table *table, Value *slot, Value value) {
+static inline bool write_slot(BuzzVm *vm, const Table *table, Value *slot, Value value) {
     if (table->head.age == AGE_OLD && is_young(value) && !is_young(*slot) &&
         !buzz_remember(vm, &vm->written_slots, slot))
         return false;
@@ -99,7 +111,7 @@ static bool write_slot(BuzzVm *vm, const Table *table, Value *slot, Value value)
     return true;
 }
 
-static bool write_counted(BuzzVm *vm, const Table *table, Block *block, Value *slot, Value value) {
+static inline bool write_counted(BuzzVm *vm, const Table *table, Block *block, Value *slot, Value value) {
     bool was_present = *slot;
     if (!write_slot(vm, table, slot, value)) return false;
     if (block->head.kind != KIND_SHAPE) block->live += (uint64_t)(value != BUZZ_NIL) - was_present;
@@ -183,7 +195,7 @@ static bool add_entry(BuzzVm *vm, Table *table, Value key, Value value) {
     return write_counted(vm, table, table->keys, &table->values[field], value);
 }
 
-bool buzz_table_set(BuzzVm *vm, Table *table, Value key, Value value) {
+SLOW_PATH static bool set_any(BuzzVm *vm, Table *table, Value key, Value value) {
     Value plain = plain_key(key), *slot = array_slot(table, plain);
     if (slot && *slot) {
         /* Walks report a key as it was last written, and the array cannot spell 1.0. */
@@ -197,6 +209,12 @@ bool buzz_table_set(BuzzVm *vm, Table *table, Value key, Value value) {
         table->keys->items[field] = key;
     }
     return write_counted(vm, table, table->keys, &table->values[field], value);
+}
+
+bool buzz_table_set(BuzzVm *vm, Table *table, Value key, Value value) {
+    int64_t field = find_integer(table, key);
+    if (field < 0 || !table->values[field] || !value) return set_any(vm, table, key, value);
+    return write_slot(vm, table, &table->values[field], value);
 }
 
 size_t buzz_table_size(const Table *table) { return live_fields(table) + (table->array ? table->array->live : 0); }
@@ -360,5 +378,5 @@ size_t buzz_keys(BuzzValue table, BuzzValue *keys, size_t room) {
 }
 
 BuzzValue buzz_field(BuzzValue table, const char *name) {
-    return is_table(table) ? buzz_table_get_text(as_table(table), name, strlen(name)) : BUZZ_NIL;
+    return is_table(table) ? table_get_text(as_table(table), name, strlen(name)) : BUZZ_NIL;
 }

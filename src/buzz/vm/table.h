@@ -40,10 +40,15 @@ static inline bool keeps_nil(const Table *table) {
 /* The index of a field, which may be nil, or -1. */
 int64_t buzz_find_field(const Table *table, Value key);
 
+/* The same for a string that has not been made. */
+int64_t buzz_find_text(const Table *table, const char *bytes, size_t length, uint32_t hash);
+
 Value buzz_table_get(const Table *table, Value key);
 
-/* The same for a string that has not been made. */
-Value buzz_table_get_text(const Table *table, const char *bytes, size_t length);
+static inline Value table_get_text(const Table *table, const char *bytes, size_t length) {
+    int64_t field = buzz_find_text(table, bytes, length, hash_bytes(bytes, length));
+    return field < 0 ? BUZZ_NIL : table->values[field];
+}
 
 static inline Value table_item(const Table *table, int32_t key) {
     const Block *array = table->array;

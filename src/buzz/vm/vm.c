@@ -79,16 +79,12 @@ const Error *buzz_error(const BuzzVm *vm) { return &vm->error; }
 void buzz_enter(BuzzVm *vm, BuzzRobot *robot, const BuzzTurn *turn) {
     vm->robot = robot;
     vm->turn = turn;
-    vm->knows_topics = false;
+    vm->hearing.knows_topics = false;
     vm->provided = robot->kept_sensors;
     vm->budget = vm->program->limits.instructions;
 }
 
-bool buzz_begin_call(BuzzVm *vm) {
-    vm->budget = vm->program->limits.instructions;
-    vm->top = vm->stack;
-    return buzz_extend_stack(vm, vm->stack + STACK_MARGIN);
-}
+bool buzz_begin_call(BuzzVm *vm) { return begin_call(vm); }
 
 static bool run_closure(BuzzVm *vm, Value closure) {
     return !is_closure(closure) || (buzz_begin_call(vm) && buzz_call(vm, closure, NULL, 0) != BUZZ_FAILED);

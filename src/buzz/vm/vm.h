@@ -42,6 +42,13 @@ typedef struct SwarmScope {
     const struct SwarmScope *outer;
 } SwarmScope;
 
+/* Neighbours mostly say the same things, so what a robot has looked up for one is kept for the rest of its turn. */
+typedef struct Hearing {
+    Block *shapes[4]; /* young ones, of the last records that were decoded */
+    bool knows_topics;
+    uint8_t listeners[256]; /* by a topic's tag: 0 if it surely has none, or else the likely one's field plus one */
+} Hearing;
+
 /* Slots above its arguments that a native function may fill with buzz_push. */
 enum { STACK_MARGIN = 16 };
 
@@ -75,11 +82,9 @@ struct BuzzVm {
     PointerList written_slots, written_tables; /* old places that may point to young objects */
     PointerList unscanned;
     unsigned collections;
-    Block *heard_shapes[4]; /* young ones, of the last records that were decoded */
-    uint64_t topics;        /* a bit for each that the robot has listened to, if `knows_topics` */
-    bool knows_topics;
     Value scratch[SCRATCH_VALUES]; /* for machine code, between safe points */
     Text text;
+    Hearing hearing;
     Error error;
 };
 
@@ -99,6 +104,16 @@ static inline void *allocate(BuzzVm *vm, Kind kind, uint32_t count, size_t size)
 }
 
 /* The caller fills in the bytes. */
+static inline String *new_string(BuzzVm *vm, Kind kind, uint32_t length) {
+    String *string = allocate(vm, kind, length, string_size(length));
+    if (!string) return NULL;
+    vm->budget -= length / 16;
+    string->hash = 0;
+    string->bytes[length] = '\0';
+    return string;
+}
+
+/* The same for a length that may be too great. */
 String *buzz_new_string(BuzzVm *vm, Kind kind, size_t length);
 
 /* The caller fills in the captured values. */
@@ -155,6 +170,14 @@ Value buzz_call_on_stack(BuzzVm *vm, Value *base, int count);
 
 /* Makes the stack usable up to `end` and STACK_MARGIN beyond. */
 bool buzz_extend_stack(BuzzVm *vm, const Value *end);
+
+/* buzz_begin_call, inline. */
+static inline bool begin_call(BuzzVm *vm) {
+    Value *end = vm->stack + STACK_MARGIN;
+    vm->budget = vm->program->limits.instructions;
+    vm->top = vm->stack;
+    return end + STACK_MARGIN <= vm->cleared || buzz_extend_stack(vm, end);
+}
 
 /* A function of the script whose frame fits, and is paid for. */
 static inline Value buzz_enter_function(BuzzVm *vm, const Function *function, Value *base) {

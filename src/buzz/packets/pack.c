@@ -1,22 +1,27 @@
 /* Values as bytes, for messages. A function travels as its place in the source. */
 #include "buzz/library/social.h"
 
-#include <math.h>
+static inline void put_text(Text *out, BuzzType type, const char *bytes, size_t length) {
+    char *room = extend_text(out, HEAD_BYTES + length);
+    if (room) write_bytes(write_head(room, type, (uint32_t)length), bytes, length);
+}
 
-enum { MOST_RECORD_FIELDS = 16 };
-
-static void put_text(Text *out, const char *bytes, size_t length) {
-    add_u32(out, (uint32_t)length);
-    if (length) add_bytes(out, bytes, length);
+static inline void put_number(Text *out, Value number) {
+    char *room = extend_text(out, HEAD_BYTES);
+    if (room) write_number(room, number);
 }
 
 void buzz_put_plain(Text *out, Value value) {
-    add_u8(out, buzz_type(value));
-    if (buzz_is_float(value) && isnan(buzz_as_float(value))) value = buzz_float(NAN);
-    if (buzz_is_number(value)) add_u32(out, (uint32_t)(value >> 32));
-    if (is_string(value)) put_text(out, as_string(value)->bytes, as_string(value)->head.count);
-    if (is_closure(value))
-        put_text(out, as_closure(value)->function->place, strlen(as_closure(value)->function->place));
+    if (buzz_is_number(value)) {
+        put_number(out, value);
+    } else if (is_string(value)) {
+        put_text(out, BUZZ_STRING, as_string(value)->bytes, as_string(value)->head.count);
+    } else if (is_closure(value)) {
+        const char *place = as_closure(value)->function->place;
+        put_text(out, BUZZ_CLOSURE, place, strlen(place));
+    } else {
+        add_u8(out, buzz_type(value));
+    }
 }
 
 static Value damaged(BuzzVm *vm, ByteReader *in) {
@@ -37,36 +42,49 @@ Value buzz_get_plain(BuzzVm *vm, ByteReader *in, uint8_t type) {
     return function && function != vm->program->top_level ? function->closure : BUZZ_NIL;
 }
 
-static bool pack_value(BuzzVm *vm, Text *out, Value value, size_t *wire_size, int depth);
+static inline bool pack_value(BuzzVm *vm, Text *out, Value value, size_t *wire_size, int depth);
 
 static bool pack_table(BuzzVm *vm, Text *out, const Table *table, size_t *wire_size, int depth) {
     size_t size = buzz_table_size(table);
-    Block *keys =
-        buzz_check_depth(vm, depth, "send") && spend(vm, 32 * size + 8) ? new_shape(vm, (uint32_t)size) : NULL;
+    if (!buzz_check_depth(vm, depth, "send") || !spend(vm, 32 * size + 8)) return false;
+    bool is_record = has_shape(table) && !table->array && size == table->head.count;
+    Block *keys = is_record ? table->keys : new_shape(vm, (uint32_t)size);
     if (!keys) return false;
-    buzz_list_keys(table, keys->items);
+    if (!is_record) buzz_list_keys(table, keys->items);
     add_u8(out, BUZZ_TABLE);
     add_u32(out, (uint32_t)size);
-    *wire_size += 1;
-    for (size_t i = 0; i < size; i++)
-        if (!pack_value(vm, out, keys->items[i], wire_size, depth) ||
-            !pack_value(vm, out, buzz_table_get(table, keys->items[i]), wire_size, depth + 1))
+    for (size_t i = 0; i < size; i++) {
+        Value value = is_record ? table->own[i] : buzz_table_get(table, keys->items[i]);
+        if (!pack_value(vm, out, keys->items[i], wire_size, depth) || !pack_value(vm, out, value, wire_size, depth + 1))
             return false;
+    }
     return true;
 }
 
-static bool pack_value(BuzzVm *vm, Text *out, Value value, size_t *wire_size, int depth) {
-    static const uint8_t wire_sizes[8] = {
-        [BUZZ_NIL] = 1, [BUZZ_INTEGER] = 5, [BUZZ_FLOAT] = 9, [BUZZ_STRING] = 3, [BUZZ_TABLE] = 1, [BUZZ_CLOSURE] = 6};
-    size_t length = is_string(value) ? as_string(value)->head.count : 0;
-    *wire_size += wire_sizes[buzz_type(value)] + length;
-    if (is_table(value)) return pack_table(vm, out, as_table(value), wire_size, depth);
+static inline bool pack_string(BuzzVm *vm, Text *out, const String *string, size_t *wire_size) {
+    size_t length = string->head.count;
+    *wire_size += length;
+    if (length && (!spend(vm, length / SENT_BYTES_PER_INSTRUCTION) || !buzz_check_memory(vm, out->length + length)))
+        return false;
+    put_text(out, BUZZ_STRING, string->bytes, length);
+    return true;
+}
+
+static bool pack_other(BuzzVm *vm, Text *out, Value value) {
     if (buzz_type(value) == BUZZ_USERDATA)
         return buzz_fail(vm, "cannot send userdata, such as an open file") != BUZZ_FAILED;
     if (is_closure(value) && as_closure(value)->head.count)
         return buzz_fail(vm, "cannot send a function that has captured local variables") != BUZZ_FAILED;
-    if (length && (!spend(vm, length / 8) || !buzz_check_memory(vm, out->length + length))) return false;
     buzz_put_plain(out, value);
+    return true;
+}
+
+static inline bool pack_value(BuzzVm *vm, Text *out, Value value, size_t *wire_size, int depth) {
+    *wire_size += wire_size_of(value);
+    if (is_string(value)) return pack_string(vm, out, as_string(value), wire_size);
+    if (is_table(value)) return pack_table(vm, out, as_table(value), wire_size, depth);
+    if (!buzz_is_number(value)) return pack_other(vm, out, value);
+    put_number(out, value);
     return true;
 }
 
@@ -86,7 +104,7 @@ static inline bool take_key(ByteReader *in, const String *key) {
 /* A small table whose keys are strings. They come in walking order, and so are a shape as they stand. The records that
  * a robot hears from its neighbours mostly have the same keys, and then they share the first one's shape. */
 static Value unpack_record(BuzzVm *vm, ByteReader *in, uint32_t count, int depth) {
-    Block **recent = &vm->heard_shapes[count % COUNT_OF(vm->heard_shapes)], *known = *recent;
+    Block **recent = recent_shape(vm, count), *known = *recent;
     Table *table = new_table(vm, known, count);
     if (!table) return BUZZ_FAILED;
     table->values = table->own;

@@ -1,7 +1,7 @@
 /* Queues, and the packets that drain them. In a packet each message follows its length in four bytes. */
 #include "buzz/library/social.h"
 
-enum { WIRE_HEADER = 2, WIRE_LENGTH = 2, SWARM_LIST_PERIOD = 10 };
+enum { WIRE_HEADER = 2, WIRE_LENGTH = 2, SWARM_LIST_PERIOD = 10, COST_OF_A_MESSAGE = 50 };
 
 typedef struct Sender {
     BuzzVm *vm;
@@ -30,6 +30,7 @@ void buzz_social_destroy(const Memory *memory, Social *social) {
         buzz_drop_index(&social->queues[i]);
         text_free(&social->queues[i].bytes);
     }
+    buzz_forget_stamps(memory, &social->stamps);
     memory_free(memory, social->swarms);
     memory_free(memory, social->heard);
     memory_free(memory, social);
@@ -45,7 +46,7 @@ BuzzBacklog buzz_backlog(const BuzzRobot *robot) {
                          social->queued_bytes};
 }
 
-static void retire(Social *social, Queue *queue, size_t at) {
+static inline void retire(Social *social, Queue *queue, size_t at) {
     Envelope envelope = envelope_at(queue, at);
     social->queued_bytes -= envelope.wire_size + WIRE_LENGTH;
     queue->count--;
@@ -87,50 +88,95 @@ static void compact(Queue *queue) {
     restart_queue(queue, kept);
 }
 
-void buzz_requeue(Social *social, int which, Envelope envelope, const void *message) {
-    Queue *queue = &social->queues[which];
-    add_bytes(&queue->bytes, &envelope, sizeof envelope);
-    add_bytes(&queue->bytes, message, envelope.length);
-    queue->count += !queue->bytes.failed;
+/* Gives room for the message; NULL if memory ran out. */
+static inline char *add_envelope(Social *social, Queue *queue, Envelope envelope) {
+    char *room = extend_text(&queue->bytes, sizeof envelope + envelope.length);
+    if (!room) return NULL;
+    queue->count++;
     social->queued_bytes += envelope.wire_size + WIRE_LENGTH;
+    return mempcpy(room, &envelope, sizeof envelope);
 }
 
-static bool drop_if_too_large(BuzzVm *vm, size_t wire_size) {
+void buzz_requeue(Social *social, int which, Envelope envelope, const void *message) {
+    char *room = add_envelope(social, &social->queues[which], envelope);
+    if (room) memcpy(room, message, envelope.length);
+}
+
+static void drop(BuzzVm *vm, size_t size) {
+    buzz_warn(vm, "a message can never be sent and is dropped: it needs packets of %zu bytes, and they have %u",
+              size + WIRE_HEADER + 1, vm->turn->packet_bytes);
+    vm->turn->traffic->dropped += size;
+}
+
+static inline bool drop_if_too_large(BuzzVm *vm, size_t wire_size) {
     uint32_t capacity = vm->turn->packet_bytes;
     size_t size = wire_size + WIRE_LENGTH;
     if (!capacity || size + WIRE_HEADER < capacity) return false;
-    buzz_warn(vm, "a message can never be sent and is dropped: it needs packets of %zu bytes, and they have %u",
-              size + WIRE_HEADER + 1, capacity);
-    vm->turn->traffic->dropped += size;
+    drop(vm, size);
     return true;
+}
+
+/* With a third to spare, compacting takes constant time for each message. */
+static bool widen(const Memory *memory, Queue *queue, size_t size) {
+    compact(queue);
+    size_t needed = queue->bytes.length + queue->bytes.length / 2 + size + 1;
+    return RESERVE(memory, queue->bytes.bytes, queue->bytes.capacity, needed);
+}
+
+/* Gives room for a message at the end of a queue. NULL means that the VM has failed. */
+static inline char *join_queue(BuzzVm *vm, Social *social, int which, Envelope envelope) {
+    Queue *queue = &social->queues[which];
+    size_t size = sizeof envelope + envelope.length;
+    bool has_room = queue->bytes.length + size < queue->bytes.capacity || widen(vm->program->memory, queue, size);
+    char *room = has_room ? add_envelope(social, queue, envelope) : NULL;
+    if (!room) buzz_fail_no_memory(vm);
+    return room;
+}
+
+/* NULL means that the VM has failed. */
+static inline Social *pay_to_send(BuzzVm *vm, size_t length, size_t wire_size) {
+    Social *social = vm->robot->social ? vm->robot->social : buzz_social(vm);
+    if (!social || !spend(vm, COST_OF_A_MESSAGE) || !buzz_check_memory(vm, wire_size)) return NULL;
+    if (length <= INT32_MAX) return social;
+    buzz_fail(vm, "this message is too long");
+    return NULL;
 }
 
 bool buzz_enqueue(BuzzVm *vm, int which, size_t wire_size, size_t key_length, uint32_t timestamp) {
     const Text *message = &vm->text;
     if (message->failed) return buzz_fail_no_memory(vm) != BUZZ_FAILED;
     if (!vm->turn->traffic) return true;
-    Social *social = buzz_social(vm);
-    if (!social || !spend(vm, 50) || !buzz_check_memory(vm, wire_size)) return false;
-    if (message->length > INT32_MAX) return buzz_fail(vm, "this message is too long") != BUZZ_FAILED;
+    Social *social = pay_to_send(vm, message->length, wire_size);
+    if (!social) return false;
     bool is_needless = false;
     if (key_length && !make_way(social, message->bytes + 1, key_length, timestamp, &is_needless))
         return buzz_fail_no_memory(vm) != BUZZ_FAILED;
     if (is_needless || drop_if_too_large(vm, wire_size)) return true;
-    Queue *queue = &social->queues[which];
-    size_t size = sizeof(Envelope) + message->length;
-    if (queue->bytes.length + size >= queue->bytes.capacity) {
-        compact(queue);
-        /* With a third to spare, compacting takes constant time for each message. */
-        size_t needed = queue->bytes.length + queue->bytes.length / 2 + size + 1;
-        if (!RESERVE(vm->program->memory, queue->bytes.bytes, queue->bytes.capacity, needed))
-            return buzz_fail_no_memory(vm) != BUZZ_FAILED;
-    }
     Envelope envelope = {(uint32_t)message->length, (uint32_t)wire_size, (uint32_t)key_length, timestamp};
-    buzz_requeue(social, which, envelope, message->bytes);
+    char *room = join_queue(vm, social, which, envelope);
+    if (room) write_bytes(room, message->bytes, envelope.length);
+    return room;
+}
+
+bool buzz_broadcast_number(BuzzVm *vm, const String *topic, Value number) {
+    uint32_t topic_length = topic->head.count;
+    size_t length = 1 + HEAD_BYTES + (size_t)topic_length + HEAD_BYTES;
+    size_t wire_size = 1 + wire_size_of(BUZZ_STRING) + topic_length + wire_size_of(number);
+    if (!spend(vm, topic_length / SENT_BYTES_PER_INSTRUCTION)) return false;
+    if (!vm->turn->traffic) return true;
+    Social *social = pay_to_send(vm, length, wire_size);
+    if (!social) return false;
+    if (drop_if_too_large(vm, wire_size)) return true;
+    char *out = join_queue(vm, social, QUEUE_BROADCAST, (Envelope){(uint32_t)length, (uint32_t)wire_size});
+    if (!out) return false;
+    *out++ = MESSAGE_BROADCAST;
+    out = write_head(out, BUZZ_STRING, topic_length);
+    out = write_bytes(out, topic->bytes, topic_length);
+    write_number(out, number);
     return true;
 }
 
-static Fate admit(Sender *sender, size_t wire_size) {
+static inline Fate admit(Sender *sender, size_t wire_size) {
     const BuzzTurn *turn = sender->vm->turn;
     size_t size = wire_size + WIRE_LENGTH;
     if (drop_if_too_large(sender->vm, wire_size)) return FATE_DROPPED;
@@ -145,6 +191,11 @@ static void begin_message(Text *packet, MessageKind kind, size_t id_count) {
     add_u8(packet, kind);
 }
 
+static void add_message(Text *packet, const char *message, uint32_t length) {
+    char *room = extend_text(packet, sizeof length + length);
+    if (room) write_bytes(mempcpy(room, &length, sizeof length), message, length);
+}
+
 /* These give false once a message has to wait, which holds up all that are behind it. */
 static bool send_queue(Sender *sender, int which) {
     Queue *queue = &sender->social->queues[which];
@@ -153,10 +204,8 @@ static bool send_queue(Sender *sender, int which) {
         if (envelope.wire_size) {
             Fate fate = admit(sender, envelope.wire_size);
             if (fate == FATE_WAITS) return false;
-            if (fate == FATE_SENT) {
-                add_u32(sender->packet, envelope.length);
-                add_bytes(sender->packet, queue->bytes.bytes + queue->head + sizeof envelope, envelope.length);
-            }
+            if (fate == FATE_SENT)
+                add_message(sender->packet, queue->bytes.bytes + queue->head + sizeof envelope, envelope.length);
             retire(sender->social, queue, queue->head);
         }
         queue->head += sizeof envelope + envelope.length;
