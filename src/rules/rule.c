@@ -17,7 +17,7 @@ const Setting rule_settings[] = {
     {SETTING(Rule, deposit, NODE), NULL, "for each field, the amount that the agent adds to it in a unit of time",
      .form = "map", .live = true},
     {SETTING(Rule, die_when, NODE), NULL, "the agent goes at the end of a step in which this holds",
-     .form = "expression"},
+     .form = "expression", .live = true},
     {SETTING(Rule, over, CHOICE), "neighbors",
      "what reductions run over: other agents, or the nearest point of each obstacle and wall",
      .choices = (const char *const[]){[OVER_NEIGHBORS] = "neighbors", [OVER_OBSTACLES] = "obstacles", NULL}},
@@ -127,6 +127,11 @@ static bool add_outputs(Compiling *compiling, const Rule *rule) {
         !add_output(compiling, rule->steer, path_of(compiling, "steer", NULL), WANT_VECTOR, (Effect){EFFECT_STEER}))
         return false;
     if (!rule->die_when) return true;
+    if (!rule->doom_column)
+        return fail_at(
+            compiling->error, rule->die_when->at,
+            "`%s` started without a `die_when`, so it cannot get one in mid-run; start it with `die_when: 0`",
+            compiling->behavior->part->name);
     Output *output =
         add_output(compiling, rule->die_when, path_of(compiling, "die_when", NULL), WANT_NUMBER, (Effect){EFFECT_DIE});
     return output && expression_as_condition(compiling->scope, &output->quantity, compiling->error);

@@ -300,6 +300,9 @@ class Scenario:
                     "ticks = ticks + 1", "ticks = ticks + 1\n  agent.phase = agent.phase + agent.aim.x")
             if self.chance(0.8):
                 behaviors["model"] = self.rule()
+            if "die_when" in behaviors.get("model", {}):
+                change = {f"groups.{name}.behaviors.model.die_when": "chance(0.03)"}
+                self.tree["events"].append({"step": self.steps // 2, "set": change})
             if self.chance(0.3):
                 behaviors["walls"] = {"kind": "rule", "over": "obstacles", "steer": "-J * mean(direction)"}
             if self.chance(0.5):
