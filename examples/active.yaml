@@ -1,5 +1,5 @@
 # Active particles only swim and repel, yet they part into a dense phase and a thin gas.
-# That takes some 50,000 steps, so view it with `--speed 0`. Then lower the Peclet number Pe to 20, and it melts.
+# That takes some 50,000 steps, so let it run at full speed. Then lower the Peclet number Pe to 20, and it melts.
 # Lengths are in diameters, and the swimming speed is 1. The repulsion is that of Weeks, Chandler and Andersen.
 steps: 100000
 dt: 0.003
@@ -21,7 +21,7 @@ groups:
         steer: polar(theta) + limit(repulsion, 10) + sqrt(2 * Dt / dt) * normal_vector()
         noise: {theta: sqrt(2 * Dr)}
         rate: {contacts: count() - contacts}  # averaged over the time that a disc takes to swim its length
-    look: {color_by: contacts, range: [0, 6], size: 1}
+    look: {color_by: contacts, range: [0, 6], glyph: disc, size: 1}
 measures:
   - discs.neighbors
   - jammed: discs.mean(contacts > 5)

@@ -5,6 +5,7 @@ groups:
   birds:
     count: 400
     body: {kind: inertial, speed: 1}
+    look: {color_by: heading}
     sight: 15
     behaviors:
       script: {file: scripts/boids.bzz, globals: {COHESION: 0.03, ALIGNMENT: 0.05, SEPARATION: 0.015}}

@@ -1,5 +1,5 @@
 # A crowd leaves a room by a door of one metre, and hurrying makes it slower: with a `haste` of 5, arches jam the door.
-# A step is a millisecond, so view it with `--speed 0`. The forces are Helbing, Farkas and Vicsek's (2000).
+# A step is a millisecond. The forces are Helbing, Farkas and Vicsek's (2000).
 # People find the door by walking down `way`, which is the distance to the street round the walls.
 steps: 400000
 dt: 0.001
@@ -46,7 +46,7 @@ groups:
           push: A * exp(overlap / B) + stiffness * squeeze
           slip: -dot(velocity, perp(direction))
         steer: sum(friction * squeeze * slip * perp(direction) - push * direction) / mass
-    look: {color_by: crush, size: 0.6}
+    look: {color_by: crush, glyph: disc, size: 0.6}
 stop_when: people.count(x < 15) == 0
 measures: [people.count, people.speed, people.crush.max]
 record: {measures: 250}

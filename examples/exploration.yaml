@@ -1,11 +1,13 @@
 # Foot-bots explore offices by lidar, each heading for the floor that has been visited least.
-# The score is `coverage`. With `--set groups.robots.behaviors.script.globals.CURIOUS=0` they only keep to open space.
+# The floor lights up where they have been, and the score is that `coverage`.
+# With `--set groups.robots.behaviors.script.globals.CURIOUS=0` they only keep to open space.
 steps: 3000
 world:
   size: [12, 7]
   edges: walls
   obstacles:
     offices: {kind: map, file: offices.txt}
+  script: scripts/surveyor.bzz
 groups:
   robots:
     count: 6

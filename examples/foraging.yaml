@@ -10,7 +10,7 @@ world:
     beacon: {at: [-2.5, 0, 1], intensity: 4}
   script: {file: scripts/judge.bzz}
 groups:
-  food: {count: 100, body: {speed: 0}, start: {zone: patch}, look: green}
+  food: {count: 100, body: {speed: 0}, start: {zone: patch}, look: "#b8e062"}
   robots:
     count: 20
     body: foot-bot

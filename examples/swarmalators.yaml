@@ -17,7 +17,7 @@ groups:
         let: {lag: other.phase - phase}
         steer: mean(direction * (1 + J * cos(lag) - 1 / distance))
         rate: {phase: K * mean(sin(lag) / distance)}
-    look: {color_by: phase}
+    look: {color_by: phase, glyph: disc}
 measures:
   - bugs.speed
   - coherence: length(bugs.mean(polar(phase)))

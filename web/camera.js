@@ -4,8 +4,11 @@
 import {clamp} from "./dom.js";
 
 const EYE_DISTANCE = 2.2; // in shorter sides of the view
-const YAW = -0.5;
-const PITCH = 0.42;
+const FILL = 0.94; // the share of the view that a world takes
+const PHONE_WIDTH = 760; // as in style.css
+const OBLONG = 1.15; // a world that is wider than this, for its depth, is stood on end there
+const ORBIT = {yaw: -0.4, pitch: 0.55};
+const TURNED_ORBIT = {yaw: -1.8, pitch: 0.9}; // looks down along x
 
 /**
  * @param {Vector} a
@@ -13,26 +16,55 @@ const PITCH = 0.42;
  */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
+/**
+ * Right, up, and away from the eye.
+ * @param {{yaw: number, pitch: number}} orbit
+ */
+function axesOf({yaw, pitch}) {
+    const [cy, sy, cp, sp] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
+    return [[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp]];
+}
+
 export class Camera {
     width = 1; // CSS pixels
     height = 1;
     center = [0, 0, 0];
     scale = 1; // pixels to a world unit, at the centre
-    yaw = YAW;
-    pitch = PITCH;
+    yaw = ORBIT.yaw;
+    pitch = ORBIT.pitch;
     solid = false; // 3-D
+    turned = false; // x goes up the screen
 
     resetOrbit() {
-        this.yaw = YAW;
-        this.pitch = PITCH;
+        Object.assign(this, this.turned ? TURNED_ORBIT : ORBIT);
+    }
+
+    /**
+     * Stands a wide world on end, so that it fills an upright phone.
+     * @param {number[] | null | undefined} size of the world
+     */
+    turnFor(size) {
+        const isUpright = this.width <= PHONE_WIDTH && this.height > this.width;
+        const turned = isUpright && Boolean(size && size[0] > OBLONG * Math.max(size[1], size[2]));
+        if (turned === this.turned) return;
+        this.turned = turned;
+        this.resetOrbit();
     }
 
     /** Right, up, and away from the eye; the last is divided by the eye's distance, and is zero in 2-D. */
     axes() {
-        if (!this.solid) return [[1, 0, 0], [0, 1, 0], [0, 0, 0]];
-        const [cy, sy, cp, sp] = [Math.cos(this.yaw), Math.sin(this.yaw), Math.cos(this.pitch), Math.sin(this.pitch)];
-        const nearness = this.scale / (EYE_DISTANCE * Math.min(this.width, this.height));
-        return [[cy, sy, 0], [-sy * sp, cy * sp, cp], [-sy * cp, cy * cp, -sp].map(part => part * nearness)];
+        if (!this.solid) return this.turned ? [[0, -1, 0], [1, 0, 0], [0, 0, 0]] : [[1, 0, 0], [0, 1, 0], [0, 0, 0]];
+        const [right, up, away] = axesOf(this), nearness = this.scale / this.#eyeDistance();
+        return [right, up, away.map(part => part * nearness)];
+    }
+
+    /** The way that is left on the screen, which a glyph faces when it is upright. */
+    left() {
+        return this.axes()[0].map(part => -part);
+    }
+
+    #eyeDistance() {
+        return EYE_DISTANCE * Math.min(this.width, this.height);
     }
 
     /** The rows that give clip space's x, y and w. A thing at `w` looks `w` times smaller than at the centre. */
@@ -74,13 +106,17 @@ export class Camera {
      * @param {number[]} size
      */
     scaleFor([x, y, z]) {
-        if (!this.solid) return 0.94 * Math.min(this.width / x, this.height / y);
-        /* Whatever the yaw, the nearest bottom corner stays in view. */
-        const radius = Math.hypot(x, y) / 2, room = 0.485 * this.height;
-        const below = radius * Math.sin(PITCH) + z / 2 * Math.cos(PITCH);
-        const nearer = radius * Math.cos(PITCH) - z / 2 * Math.sin(PITCH);
-        const eye = EYE_DISTANCE * Math.min(this.width, this.height);
-        return Math.min(0.45 * this.width / radius, room / (below + room * Math.abs(nearer) / eye));
+        const [across, along] = this.turned ? [y, x] : [x, y];
+        if (!this.solid) return FILL * Math.min(this.width / across, this.height / along);
+        /* Every corner is in view from the first orbit. Orbiting does not zoom. */
+        const [right, up, away] = axesOf(this.turned ? TURNED_ORBIT : ORBIT);
+        let inverse = 0;
+        for (let bits = 0; bits < 8; bits++) {
+            const corner = [x, y, z].map((side, axis) => bits >> axis & 1 ? side / 2 : -side / 2);
+            const share = Math.max(Math.abs(dot(right, corner)) / this.width, Math.abs(dot(up, corner)) / this.height);
+            inverse = Math.max(inverse, 2 * share / FILL - dot(away, corner) / this.#eyeDistance());
+        }
+        return 1 / inverse;
     }
 
     /**

@@ -1,10 +1,12 @@
 /* A small chart for each measure, any of which opens large. */
 
+/** @import {Flag} from "./plot.js" */
 /** @import {Live, Mark, Replay, Scene} from "./types.js" */
 import {byId, cssColor, formatNumber, make, setText, withCode} from "./dom.js";
 import {isFlat, Plot} from "./plot.js";
 
 const PERIOD = 160; // milliseconds between redraws
+const [BY_HAND, BY_EVENT] = ["#8793ad", "#ffb454"];
 
 /**
  * @typedef {object} Chart
@@ -35,13 +37,22 @@ function meaningOf(name, {scene, meanings}) {
     return meanings[name] ?? meanings[`${isField ? "FIELD" : "GROUP"}.${rest.join(".")}`] ?? "";
 }
 
+/**
+ * @param {Mark} mark
+ * @param {string} color
+ * @returns {Flag}
+ */
+function flagOf({step, text}, color) {
+    return {step, color, text: text.replaceAll(/(?<=^|; )(?:groups|parameters)\.([^.\s]+)(?:\.behaviors\b)?/g, "$1")};
+}
+
 export class Charts {
     /** @type {number[][]} a step, then the measures */
     rows = [];
     /** @type {Chart[]} */
     #charts = [];
-    /** @type {Mark[]} */
-    #marks = [];
+    /** @type {Flag[]} in order of step */
+    #flags = [];
     /** @type {number | null} the step that a replay has reached, and the one under the mouse */
     #cursor = null;
     /** @type {number | null} */
@@ -61,7 +72,7 @@ export class Charts {
         const names = run.measures;
         if (names.join() !== this.#charts.map(({name}) => name).join()) this.#dialog.close();
         this.rows = [];
-        this.#marks = [];
+        this.mark(run.type === "replay" ? run.events : [], []);
         this.#cursor = this.#hover = null;
         this.#charts = names.map(name => ({name, meaning: meaningOf(name, run), color: colorOf(name, run.scene),
             range: [Infinity, -Infinity], canvas: make("canvas"), value: make("output"), note: make("small")}));
@@ -96,9 +107,20 @@ export class Charts {
         this.#refresh();
     }
 
-    /** @param {Mark[]} marks */
-    mark(marks) {
-        this.#marks = marks;
+    /**
+     * @param {Mark[]} events of the scenario
+     * @param {Mark[]} changes by hand
+     */
+    mark(events, changes) {
+        const flags = [...changes.map(mark => flagOf(mark, BY_HAND)), ...events.map(mark => flagOf(mark, BY_EVENT))]
+            .sort((a, b) => a.step - b.step);
+        if (JSON.stringify(flags) === JSON.stringify(this.#flags)) return;
+        this.#flags = flags;
+        byId("chart-marks").replaceChildren(...flags.map(({step, text, color}) => {
+            const when = make("b", {}, `${color === BY_HAND ? "you" : "event"}, step ${formatNumber(step)}`);
+            when.style.color = color;
+            return make("li", {}, when, " ", make("span", {}, text));
+        }));
         this.#redraw();
     }
 
@@ -168,7 +190,7 @@ export class Charts {
         const points = this.rows.filter(row => Number.isFinite(row[i + 1])).map(row => [row[0], row[i + 1]]);
         const {range, color} = this.#charts[i], steps = [this.rows[0][0], this.rows[this.rows.length - 1][0]];
         const plot = new Plot(canvas, {points, steps, range, color}, hasAxes);
-        if (points.length) plot.draw(this.#marks, this.#pointOf(i));
+        if (points.length) plot.draw(this.#flags, this.#pointOf(i));
         canvas.onpointermove = event => this.#hoverAt(plot.stepAt(event.offsetX));
         canvas.onpointerleave = () => this.#hoverAt(null);
     }

@@ -46,6 +46,10 @@ function wireButtons(viewer) {
         "dismiss": () => byId("problem").hidden = true,
     };
     for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+    /* On an upright phone the panel peeps out, and a tap opens it. */
+    byId("panel").onclick = () => {
+        if (getComputedStyle(byId("panel")).cursor === "pointer") actions["toggle-panel"]();
+    };
     byId("find").onchange = () => viewer.find(inputById("find").value);
 }
 

@@ -7,7 +7,21 @@ import {byId, formatNumber, make, withCode} from "./dom.js";
 import {DEFAULT_LOOKS, linksSuit, Picture} from "./picture.js";
 
 const [WIDTH, HEIGHT] = [360, 240];
-const SHELVES = ["Flocks", "Robots", "Gathering", "Fields", "Formations"];
+
+/** Each subject's title, and its examples in the order in which they are shown. */
+const SUBJECTS = {
+    "Flocks and schools": "murmuration aquarium hunt species boids boids-3d couzin vicsek flock",
+    "Models written as rules": "swarmalators mill active cucker-smale leaders escape",
+    "Life and death": "meadow epidemic",
+    "Trails and chemicals": "physarum ants amoebae gray-scott",
+    "Gathering by waves": `gathering gathering-maze gathering-obstacles gathering-noise gathering-extinct
+        gathering-incoherent gathering-robots`,
+    "Robots and scripts": `hexagon square lattice-hexagonal lattice-square gradient consensus avoidance boids-buzz
+        falcons`,
+    "Robots with a task": "foraging clustering transport exploration perception kilobots",
+    "Formations": "fleet rescaling convoy escort shepherds losses muster",
+    "Quadrotors": "gusts dropouts straggler",
+};
 
 /**
  * Fills the card: a flock that fills its world is cropped, and a small party is shown close.
@@ -56,11 +70,9 @@ export class Gallery {
     open(examples) {
         if (history.state?.example) history.back();
         if (this.#canvases.size) return;
-        examples.sort((a, b) => b.agents - a.agents || (a.name < b.name ? -1 : 1));
-        for (const shelf of SHELVES) {
-            const cards = examples.filter(example => example.shelf === shelf).map(example => this.#card(example));
-            if (cards.length) byId("cards").append(make("h2", {}, shelf), ...cards);
-        }
+        const cards = new Map(examples.map(example => [example.name, this.#card(example)]));
+        for (const [subject, names] of Object.entries(SUBJECTS))
+            byId("cards").append(make("h2", {}, subject), ...names.split(/\s+/).flatMap(name => cards.get(name) ?? []));
     }
 
     /** @param {Preview} preview */

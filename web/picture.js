@@ -285,9 +285,9 @@ export class Picture {
     drawGroup(g, camera, density) {
         const group = this.scene.groups[g], {count, total, shown, direction, color} = this.groups[g];
         const sprites = this.batch(`group ${g}`), length = this.shownLength(g, camera);
-        const tilt = group.glyph ? undefined : this.frame.groups[g].tilt;
+        const tilt = group.glyph || group.is_disc ? undefined : this.frame.groups[g].tilt;
         const facing = tilt ? attitudesOf(tilt, direction) : direction;
-        if (group.on_lattice) this.addWalkers(sprites, group, shown, length);
+        if (group.on_lattice) this.addWalkers(sprites, group, shown, length, camera.left());
         else for (let i = 0; i < count; i++) sprites.add(shown, length, facing, color[i], 3 * i, 3 * i);
 
         const room = Math.sqrt(camera.width * camera.height / total);
@@ -297,6 +297,7 @@ export class Picture {
         const style = {leastPixels, trueColor, shell: rgb(this.scene.palette.robot)};
         if (Math.max(length * camera.scale, leastPixels) * density < SPECK_PIXELS)
             return this.gpu.draw("speck", sprites, style);
+        if (group.is_disc) return this.gpu.draw("dot", sprites, style);
         if (tilt) return this.gpu.draw("quadrotor", sprites, style);
         if (group.glyph && trueColor) this.gpu.draw("dot", sprites, style);
         if (group.glyph) this.gpu.useGlyph(group.glyph, cssColor(trueColor ? this.scene.palette.field : group.color));
@@ -336,9 +337,9 @@ export class Picture {
      * @param {Group} group
      * @param {Float32Array} points
      * @param {number} length
+     * @param {number[]} ahead
      */
-    addWalkers(sprites, group, points, length) {
-        const ahead = [group.glyph ? -1 : 1, 0, 0];
+    addWalkers(sprites, group, points, length, ahead) {
         const shades = [0, 0.45, 0.75, 1].map(share => mixColors(group.color, this.scene.palette.walker_crowd, share));
         for (let at = 0, others = 0; at < points.length; at += 3) {
             if (points[at + 3] === points[at] && points[at + 4] === points[at + 1]) {
@@ -357,7 +358,7 @@ export class Picture {
     drawFigure(f, camera) {
         const {kind, color, glyph, edges, length} = this.scene.figures[f], {count, shown} = this.figures[f];
         const lines = this.batch(`edges ${f}`), points = this.batch(`figure ${f}`);
-        const ahead = camera.axes()[0].map(part => -part);
+        const ahead = camera.left();
         const isTarget = kind === "target", followed = !isTarget && this.groups.length > 0;
         /* A slot is a ring that the smallest of the groups' agents fits in. */
         const slot = followed && !glyph ? 1.3 * Math.min(...this.groups.map((_, g) => this.shownLength(g, camera))) : 0;

@@ -1,11 +1,13 @@
 /* Draws one measure against the step: as a bare line, or with axes. */
 
-/** @import {Mark} from "./types.js" */
 import {formatNumber, roundUp} from "./dom.js";
 
 const [FAINT, GRID] = ["#8793ad", "#1b2438"];
 const BARE_MARGINS = {left: 3, right: 3, top: 4, bottom: 4};
 const AXIS_MARGINS = {left: 58, right: 20, top: 24, bottom: 38};
+const LONGEST_NAME = 40; // characters over a mark
+
+/** @typedef {{step: number, text: string, color: string}} Flag a mark, as it is drawn */
 
 /**
  * @typedef {object} Series
@@ -73,13 +75,13 @@ export class Plot {
     }
 
     /**
-     * @param {Mark[]} marks
+     * @param {Flag[]} flags
      * @param {number[]} point the step and the value to put a dot on
      */
-    draw(marks, [step, value]) {
+    draw(flags, [step, value]) {
         const {pen} = this;
         if (this.hasAxes) this.#drawAxes();
-        this.#drawMarks(marks);
+        this.#drawFlags(flags);
         this.#drawLine();
         pen.fillStyle = "#fff";
         pen.beginPath();
@@ -117,16 +119,19 @@ export class Plot {
 
     /**
      * From the newest, since a name that would cover another is left out.
-     * @param {Mark[]} marks
+     * @param {Flag[]} flags
      */
-    #drawMarks(marks) {
+    #drawFlags(flags) {
         const {pen, box: {left, right, top, bottom}} = this;
         let free = right;
-        Object.assign(pen, {fillStyle: FAINT, textAlign: "right"});
-        for (const {step, path, value} of marks.toReversed()) {
+        pen.textAlign = "right";
+        for (const {step, text, color} of flags.toReversed()) {
             const x = Math.round(this.x(step));
+            if (x < left || x > right) continue;
+            pen.fillStyle = color;
             for (let y = top; y < bottom; y += 6) pen.fillRect(x, y, 1, 3);
-            const name = `${path.split(".").slice(-2).join(" ")} = ${value}`, {width} = pen.measureText(name);
+            const name = text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME - 1)}…` : text;
+            const {width} = pen.measureText(name);
             const end = Math.min(Math.max(x + width / 2, left + width), right);
             if (!this.hasAxes || end > free) continue;
             pen.fillText(name, end, top - 8);

@@ -11,6 +11,8 @@ import {RAMP_STOPS} from "./shaders.js";
 const AHEAD = [1, 0, 0];
 const GRID_PIXELS = 56;
 const LAMP = 0xffe9a8;
+const WALL = 0x7c8db3;
+const WAVE_TAIL = [0.85, 0.2, 0.55];
 const ZONE_EDGE = 0x8793ad;
 
 /**
@@ -161,7 +163,7 @@ export class Scenery {
             const floats = solid && shape === "box" && !upright;
             addPrism(this.edges, this.faces, outline(obstacle, obstacles.length > 500 ? 8 : 32),
                 floats ? [-0.5, 0.5].map(side => at[2] + side * obstacle.size[2]) : walls,
-                [palette.obstacle_edge, palette.obstacle]);
+                [solid ? palette.obstacle_edge : WALL, palette.obstacle]);
         }
     }
 
@@ -201,13 +203,13 @@ export class Scenery {
         if (field) this.drawField(gpu, field);
         gpu.draw("fill", this.zoneFaces, {opacity: 0.35});
         gpu.draw("stroke", this.zoneEdges, {dash: 4, opacity: 0.8});
-        this.drawRaster(gpu, medium, [1, levels], [...rgb(palette.wave_tail), 0.3], [...rgb(palette.wave), 0.5]);
-        this.drawRaster(gpu, blocked, [1, 1], [0, 0, 0, 0], [...rgb(palette.obstacle_edge), 1]);
+        if (medium) gpu.draw("waves", this.laySheet(gpu, medium), {levels, front: rgb(palette.wave), tail: WAVE_TAIL});
+        this.drawRaster(gpu, blocked, [1, 1], [0, 0, 0, 0], [...rgb(WALL), 1]);
         gpu.draw("stroke", this.border, {width: edges === "walls" ? 2 : 1, dash: edges === "wrap" ? 5 : 0,
             opacity: edges === "open" ? 0.6 : 1});
         gpu.draw("fill", this.faces, {opacity: camera.solid ? 0.45 : 1});
         gpu.draw("ball", this.balls);
-        gpu.draw("stroke", this.edges, {width: 1.25});
+        gpu.draw("stroke", this.edges, {width: camera.solid ? 1.25 : 2});
         this.drawLights(gpu);
     }
 

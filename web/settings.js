@@ -1,11 +1,14 @@
 /* A control for every live setting, made from what the setting tables say of it. */
 
-/** @import {Setting} from "./types.js" */
-import {byId, clamp, make, roundUp, setSlider, withCode} from "./dom.js";
+/** @import {Yardsticks} from "./range.js" */
+/** @import {Scene, Setting} from "./types.js" */
+import {byId, make, setSlider, withCode} from "./dom.js";
+import {NOTCHES, Range} from "./range.js";
+import {unitOf} from "./units.js";
 
-const NOTCHES = 1000;
 const RULE_MAPS = ["let", "set", "rate", "noise", "deposit"];
-const TURN = 2 * Math.PI;
+const MODEL = /\.behaviors\.|^(formation|fields)\./; // the first section with such a setting starts open
+const ALL = 1e18; // the radius that is written `all`
 
 /**
  * @typedef {object} Control
@@ -14,23 +17,27 @@ const TURN = 2 * Math.PI;
  * @property {(why: string) => void} [refuse] marks what was typed as wrong
  */
 
-/** @param {Setting} setting */
-const isAngle = ({help}) => help.includes("radians");
-
-/** @param {Setting} setting */
-function unitOf(setting) {
-    return !isAngle(setting) ? "" : setting.help.includes("per unit of time") ? "rad/t" : "rad";
+/**
+ * A weight, say, is a number or an expression, and gets the control for the one that it is now.
+ * @param {Setting} setting
+ */
+function typeOf({type, value, help}) {
+    const isWritten = type === "number" && help.includes("expression") && Number.isNaN(Number(value));
+    return isWritten || type === "list of expressions" ? "expression" : type;
 }
 
 /**
- * A rule's maps are offered entry by entry. Only a group with something that listens needs a radio and sensors.
+ * A rule's maps are offered entry by entry. Only a group with something that listens needs a radio and sensors, and
+ * only quadrotors feel the wind.
  * @param {Setting[]} settings
+ * @param {Scene} scene
  */
-function thoseThatApply(settings) {
+function thoseThatApply(settings, {groups}) {
     const groupOf = (/** @type {string} */ path) => path.split(".")[1];
     const listening = new Set(settings.filter(({path}) => /\.(globals$|follow\.|policy\.)/.test(path))
         .map(({path}) => groupOf(path)));
     return settings.filter(({path, type}) => (type !== "map" || path.endsWith(".globals")) &&
+        (path !== "world.wind" || groups.some(({body}) => body === "quadrotor")) &&
         (!/^groups\.[^.]+\.(radio|sensors)\./.test(path) || listening.has(groupOf(path))));
 }
 
@@ -56,38 +63,6 @@ function rankOf({path}) {
     if (first === "parameters") return -1;
     if (first === "groups") return !more ? 0 : part === "behaviors" ? 1 : 2;
     return first === "targets" ? 4 : path.includes(".") ? 3 : 5;
-}
-
-/** A slider's range. Without limits it goes well past the value, and gives most of its length to small values. */
-class Range {
-    /**
-     * @param {Setting} setting
-     * @param {number} value
-     */
-    constructor(setting, value) {
-        const {path, min, type, above_min: aboveMin} = setting;
-        /* More than a whole turn can be typed, but seldom matters. */
-        const max = isAngle(setting) && setting.max && value <= TURN ? Math.min(setting.max, TURN) : setting.max;
-        const reach = Number.isFinite(value) && value ? roundUp(3 * Math.abs(value)) : type === "integer" ? 10 : 1;
-        const limited = min !== null && max !== null && max - min <= Math.max(100 * reach, 360);
-        const isSigned = value < 0 || (value === 0 && path.startsWith("parameters."));
-        this.low = limited ? min : Math.max(min ?? -Infinity, isSigned ? -reach : 0);
-        this.high = limited ? max : Math.min(max ?? Infinity, this.low < 0 ? reach : this.low + reach);
-        this.power = this.low < 0 ? 1 : !limited ? 2 : value - this.low < (this.high - this.low) / 16 ? 3 : 1;
-        this.firstNotch = aboveMin && this.low === min ? NOTCHES / 100 : 0;
-        this.whole = type === "integer";
-    }
-
-    /** @param {number} notch */
-    valueAt(notch) {
-        const value = this.low + (this.high - this.low) * (Math.max(notch, this.firstNotch) / NOTCHES) ** this.power;
-        return clamp(this.whole ? Math.round(value) : Number(value.toPrecision(3)), this.low, this.high);
-    }
-
-    /** @param {number} value */
-    notchOf(value) {
-        return NOTCHES * clamp((value - this.low) / (this.high - this.low) || 0, 0, 1) ** (1 / this.power);
-    }
 }
 
 /**
@@ -153,15 +128,17 @@ function expressionControl({path}, change) {
 /**
  * @param {Setting} setting
  * @param {(value: string) => void} changeExactly
+ * @param {Yardsticks} yardsticks
  * @returns {Control}
  */
-function numberControl(setting, changeExactly) {
+function numberControl(setting, changeExactly, yardsticks) {
     const slider = make("input", {type: "range", min: "0", max: String(NOTCHES), step: "5", ariaLabel: setting.path});
     /* To a script, 3 and 3.0 are different things. */
     const change = (/** @type {string} */ value) =>
         changeExactly(setting.type === "number" && /^-?\d+$/.test(value) ? `${value}.0` : value);
     const box = textControl(setting, change);
-    let range = new Range(setting, parseFloat(setting.value ?? ""));
+    const first = parseFloat(setting.value ?? "");
+    let range = new Range(setting, first === ALL ? NaN : first, yardsticks);
     slider.oninput = () => {
         const value = String(range.valueAt(slider.valueAsNumber));
         setSlider(slider, slider.valueAsNumber);
@@ -169,11 +146,13 @@ function numberControl(setting, changeExactly) {
         change(value);
     };
     return {element: make("div", {className: "number"}, slider, box.element), show: text => {
-        const value = parseFloat(text);
+        const isAll = parseFloat(text) === ALL;
+        const value = isAll ? range.high : parseFloat(text);
         if (slider.matches(":active")) return;
-        if (value < range.low || value > range.high) range = new Range(setting, value);
+        if (value < range.low || value > range.high) range = new Range(setting, value, yardsticks);
         const brief = Number(value.toPrecision(4)), isLong = Math.abs(brief) >= 1e6;
-        box.show(!Number.isFinite(value) || range.whole ? text : isLong ? brief.toExponential() : String(brief));
+        if (isAll) box.show("all");
+        else box.show(!Number.isFinite(value) || range.whole ? text : isLong ? brief.toExponential() : String(brief));
         slider.classList.toggle("unset", !Number.isFinite(value));
         if (range.valueAt(slider.valueAsNumber) !== value) slider.valueAsNumber = range.notchOf(value);
         setSlider(slider, slider.valueAsNumber);
@@ -183,11 +162,12 @@ function numberControl(setting, changeExactly) {
 /**
  * @param {Setting} setting
  * @param {(value: string) => void} change
+ * @param {Yardsticks} yardsticks
  * @returns {Control}
  */
-function controlFor(setting, change) {
-    if (setting.type === "number" || setting.type === "integer") return numberControl(setting, change);
-    if (setting.type === "expression") return expressionControl(setting, change);
+function controlFor(setting, change, yardsticks) {
+    if (typeOf(setting) === "expression") return expressionControl(setting, change);
+    if (setting.type === "number" || setting.type === "integer") return numberControl(setting, change, yardsticks);
     if (setting.type === "boolean") {
         const box = make("input", {type: "checkbox", ariaLabel: setting.path});
         box.onchange = () => change(String(box.checked));
@@ -205,6 +185,8 @@ export class Settings {
     byPath = new Map();
     /** @type {Map<string, Control>} */
     #controls = new Map();
+    /** @type {Map<string, string>} that each path's control is made for */
+    #types = new Map();
 
     /** @param {(path: string, value: string) => void} change */
     constructor(change) {
@@ -214,6 +196,7 @@ export class Settings {
     clear() {
         this.byPath.clear();
         this.#controls.clear();
+        this.#types.clear();
         byId("setting-list").replaceChildren();
     }
 
@@ -228,14 +211,18 @@ export class Settings {
         return Boolean(refuse);
     }
 
-    /** @param {Setting[]} all */
-    show(all) {
-        const settings = thoseThatApply(all);
+    /**
+     * @param {Setting[]} all
+     * @param {Scene} scene
+     */
+    show(all, scene) {
+        const settings = thoseThatApply(all, scene);
         const known = settings.length === this.byPath.size &&
-            settings.every(({path, type}) => this.byPath.get(path)?.type === type);
+            settings.every(setting => this.#types.get(setting.path) === typeOf(setting));
         if (!known) this.clear();
         for (const setting of settings) {
             this.byPath.set(setting.path, setting);
+            this.#types.set(setting.path, typeOf(setting));
             this.#controls.get(setting.path)?.show(setting.value ?? "");
         }
         if (known) return;
@@ -246,9 +233,10 @@ export class Settings {
             paths.push(path);
             sections.set(section, paths);
         }
-        const opened = sections.has("parameters") ? 2 : 1;
-        byId("setting-list").append(...[...sections].map(([name, paths], i) =>
-            this.#section(name, paths, i < opened || name === "medium")));
+        const first = [...sections].find(([, paths]) => paths.some(path => MODEL.test(path)))?.[0];
+        const opened = ["parameters", first, "medium"];
+        byId("setting-list").append(...[...sections].map(([name, paths]) =>
+            this.#section(name, paths, opened.includes(name), scene)));
     }
 
     /**
@@ -256,37 +244,51 @@ export class Settings {
      * @param {string} name
      * @param {string[]} paths
      * @param {boolean} open
+     * @param {Scene} scene
      */
-    #section(name, paths, open) {
+    #section(name, paths, open, scene) {
         const section = make("details", {open}, make("summary", {}, name));
         section.ontoggle = () => {
             section.ontoggle = null;
-            this.#fill(section, paths.flatMap(path => this.byPath.get(path) ?? []));
+            this.#fill(section, paths.flatMap(path => this.byPath.get(path) ?? []), scene);
         };
         return section;
     }
 
     /**
-     * Settings that have no value or no script to matter to wait behind a button, as does the whole of `globals`.
+     * @param {string} path
+     * @param {Scene} scene
+     * @returns {Yardsticks}
+     */
+    #yardsticksFor(path, {size, groups}) {
+        const group = groups.find(({name}) => path.startsWith(`groups.${name}.`));
+        const speed = Number(group && this.byPath.get(`groups.${group.name}.body.max_speed`)?.value);
+        return {width: size ? Math.hypot(...size) : Infinity, sight: group?.sight ?? NaN, speed};
+    }
+
+    /**
+     * Settings that have no value or no effect yet wait behind a button, as does the whole of `globals`.
      * @param {HTMLElement} section
      * @param {Setting[]} settings
+     * @param {Scene} scene
      */
-    #fill(section, settings) {
+    #fill(section, settings, scene) {
         const scripted = settings.some(({path}) => path.endsWith(".globals"));
+        const undamped = settings.some(({path, value}) => path.endsWith(".body.damping.factor") && value === "1");
         const isSpare = (/** @type {Setting} */ {path, value}) =>
-            value === null || path.endsWith(".globals") ||
+            value === null || path.endsWith(".globals") || (undamped && path.includes(".body.damping.")) ||
             (!scripted && /^groups\.[^.]+\.(radio|sensors)\./.test(path));
         let title = make("h3");
         for (const setting of settings) {
             const {path, help, value} = setting, {heading, label} = placeOf(path);
-            const control = controlFor(setting, text => this.change(path, text));
+            const control = controlFor(setting, text => this.change(path, text), this.#yardsticksFor(path, scene));
             const className = isSpare(setting) ? "row spare" : "row";
             if (heading !== title.textContent) section.append(title = make("h3", {className: "spare"}, heading));
             if (!isSpare(setting)) title.className = "";
             control.show(value ?? "");
             this.#controls.set(path, control);
             section.append(make("div", {className, title: `${path}\n${help}`},
-                make("span", {}, label, " ", make("small", {}, unitOf(setting))), control.element));
+                make("span", {}, make("span", {}, label), make("small", {}, unitOf(setting, scene))), control.element));
         }
         const spare = settings.filter(isSpare).length;
         const more = make("button", {}, `Show ${spare} more`);

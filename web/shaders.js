@@ -230,6 +230,28 @@ void main() {
         corners: 6,
     },
 
+    /* The medium's cells, as light: it is added to the floor and has no edge, so that it is never taken for a wall. */
+    waves: {
+        vertex: SHEET,
+        fragment: `
+uniform sampler2D picture;
+uniform float levels;
+uniform vec3 front, tail;
+in vec2 place;
+vec3 light(ivec2 cell) {
+    float share = texelFetch(picture, clamp(cell, ivec2(0), textureSize(picture, 0) - 1), 0).r * 255. / levels;
+    return share > .999 ? front : tail * share;
+}
+void main() {
+    vec2 at = place * vec2(textureSize(picture, 0)) - .5, part = fract(at);
+    ivec2 cell = ivec2(floor(at));
+    vec3 sum = mix(mix(light(cell), light(cell + ivec2(1, 0)), part.x),
+        mix(light(cell + ivec2(0, 1)), light(cell + 1), part.x), part.y);
+    result = vec4(.62 * sum * (.35 + .65 * sum.r), 0);
+}`,
+        corners: 6,
+    },
+
     /* A raster of levels on a colour bar, of which the lowest let the floor show. 255 is none. */
     field: {
         vertex: SHEET,

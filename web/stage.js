@@ -6,6 +6,7 @@ import {Camera} from "./camera.js";
 import {byId, clamp, cssColor, roundUp, setText} from "./dom.js";
 import {Gpu} from "./gpu.js";
 import {DEFAULT_LOOKS, Picture} from "./picture.js";
+import {isPhysical} from "./units.js";
 
 const AHEAD = [1, 0, 0];
 const REACH = 14; // pixels within which a press finds a thing
@@ -45,6 +46,7 @@ export class Stage {
         new ResizeObserver(() => {
             if (!element.clientWidth || !element.clientHeight) return;
             Object.assign(this.camera, {width: element.clientWidth, height: element.clientHeight});
+            this.camera.turnFor(this.scene?.size);
             this.#snap = true;
             this.redraw();
         }).observe(element);
@@ -58,6 +60,7 @@ export class Stage {
      */
     open(scene, keepCamera = false) {
         Object.assign(this, {scene, picture: null, selected: null, touch: null});
+        this.camera.turnFor(scene?.size);
         if (!keepCamera) this.camera.resetOrbit();
         if (!keepCamera || this.following) this.following = "world";
         this.camera.solid = scene?.dimensions === 3;
@@ -217,7 +220,7 @@ export class Stage {
         this.#rows = rows;
         const length = roundUp(48 / this.camera.scale);
         bar.style.width = `${length * this.camera.scale}px`;
-        setText(bar, String(length));
+        setText(bar, `${length}${this.scene && isPhysical(this.scene) ? " m" : ""}`);
         this.onCamera();
     }
 

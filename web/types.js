@@ -13,7 +13,6 @@
  * @property {number} obstacle_edge
  * @property {number} robot
  * @property {number} wave
- * @property {number} wave_tail
  * @property {number} walker_crowd
  * @property {number[]} series
  * @property {number[]} wheel
@@ -72,6 +71,7 @@
  * @property {number} color
  * @property {ColorBy} color_by
  * @property {string | null} glyph
+ * @property {boolean} is_disc
  * @property {number} length in world units, or if `relative` as a share of the world's extent
  * @property {boolean} relative
  * @property {number} radius
@@ -164,10 +164,11 @@
  * @property {number} step
  * @property {string} digest empty while it plays
  * @property {number} culprit the id of the agent whose script stopped the run, or -1
- * @property {Mark[]} marks
+ * @property {Mark[]} marks of changes by hand
+ * @property {Mark[]} events of the scenario
  */
 
-/** @typedef {{step: number, path: string, value: string}} Mark a change by hand */
+/** @typedef {{step: number, text: string}} Mark */
 
 /**
  * @typedef {object} Live
@@ -190,6 +191,7 @@
  * @property {string[]} measures
  * @property {Record<string, string>} meanings of measures, by such names as "GROUP.speed"
  * @property {Float64Array} table rows of a step and the measures; infinite where one was not taken
+ * @property {Mark[]} events of the scenario
  * @property {Outcome | null} outcome of a run directory
  * @property {number} [scene_checksum] while it stays the same, a page can keep its place
  */
@@ -201,7 +203,7 @@
  * @property {string[]} log its last lines
  */
 
-/** @typedef {{name: string, description: string, shelf: string, agents: number}} Example */
+/** @typedef {{name: string, description: string, agents: number}} Example */
 /** @typedef {{type: "agent", id: number, state: string | null, log: string[]}} Card */
 /** @typedef {{type: "preview", scene: Scene, frames: Frame[]}} Preview */
 

@@ -12,6 +12,7 @@ import {linksSuit} from "./picture.js";
 import {ReplayPlayer} from "./replay.js";
 import {Settings} from "./settings.js";
 import {Stage} from "./stage.js";
+import {isPhysical} from "./units.js";
 
 /** @type {Record<string, string>} by the status in a run's summary; a run that has not ended has none */
 const ENDINGS = {none: "unfinished", failed: "failed", interrupted: "interrupted"};
@@ -43,7 +44,7 @@ function hintFor({dimensions, groups, figures}, live, touchable) {
     if (live && !touchable && dimensions === 2 && figures.some(({kind}) => kind === "target")) return "Drag a target";
     if (!touchable) return `Drag to ${dimensions === 3 ? "orbit" : "pan"} · ${mouse ? "scroll" : "pinch"} to zoom`;
     if (groups.every(group => group.on_lattice)) return `${mouse ? "Click" : "Tap"} to start a wave`;
-    if (!mouse) return "Press to attract, or choose the burst to scatter · tap an agent to inspect it";
+    if (!mouse) return "Press to attract · the burst scatters · tap to inspect";
     return "Press to attract · Shift or right button to scatter · click an agent to inspect it";
 }
 
@@ -201,14 +202,16 @@ export class Viewer {
     /** @param {Status} status */
     #showStatus(status) {
         if (this.player instanceof LivePlayer) this.player.showStatus(status);
-        this.charts.mark(status.marks);
+        this.charts.mark(status.events, status.marks);
         if (status.culprit >= 0) this.select(status.culprit);
     }
 
     /** @param {Setting[]} settings */
     #showSettings(settings) {
-        this.settings.show(settings);
-        for (const group of this.stage.scene?.groups ?? [])
+        const {scene} = this.stage;
+        if (!scene) return;
+        this.settings.show(settings, scene);
+        for (const group of scene.groups)
             group.sight = Number(this.settings.byPath.get(`groups.${group.name}.sight`)?.value) || group.sight;
     }
 
@@ -216,7 +219,9 @@ export class Viewer {
     #take(frame) {
         this.player?.take(frame);
         setText(byId("step-count"), formatNumber(frame.step));
-        setText(byId("time"), frame.time === frame.step ? "" : `t = ${frame.time.toFixed(frame.time < 100 ? 2 : 1)}`);
+        const time = frame.time.toFixed(frame.time < 100 ? 2 : 1), {scene} = this.stage;
+        if (scene && isPhysical(scene)) setText(byId("time"), `${time} s`);
+        else setText(byId("time"), frame.time === frame.step ? "" : `t = ${time}`);
         if (!(this.player instanceof ReplayPlayer)) return;
         this.charts.pointAt(frame.step);
         if (this.stage.selected !== null) showRecordedAgent(this.stage);

@@ -14,6 +14,7 @@ gallery: all
 		--out $(BUILD)/gallery-exits --force --quiet
 	$(BUILD)/throng plot $(BUILD)/gallery-exits -m world.chose_black --lines -o docs/gallery/exits.png --size 660x460 \
 		--title "Collective perception"
+	$(PICTURE) exploration -o docs/gallery/exploration.png --steps 1200
 	$(PICTURE) fleet -o docs/gallery/fleet.png --trails
 	$(PICTURE) gusts -o docs/gallery/gusts.png --steps 330 --trail-steps 40
 	$(PICTURE) aquarium -o docs/gallery/aquarium.png --steps 200 --trail-steps 40

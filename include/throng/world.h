@@ -55,6 +55,17 @@ THRONG_API uint64_t throng_world_digest(const ThrongWorld *world);
  * out and stayed out: then the world has failed. */
 THRONG_API ThrongStatus throng_world_set(ThrongWorld *world, const char *path, const char *value, ThrongError *error);
 
+/* One of the scenario's `events`, which has fired. */
+typedef struct ThrongEvent {
+    int index;           /* its place in `events`, from 0 */
+    int64_t step;        /* the steps that were complete then */
+    const char *actions; /* what it did, for people to read */
+} ThrongEvent;
+
+/* The result lists the events that have fired, in the order in which they did. It ends with NULL. */
+THRONG_API ThrongStatus throng_world_events(const ThrongWorld *world, const ThrongEvent *const **events,
+                                            ThrongError *error);
+
 /* Computes a measure, such as "birds.polarization", now. Measuring never changes a run.
  * The value is NaN where the measure is undefined, as the mean speed of no agents is. The name may be one that the
  * scenario's `measures` define. GROUP.msd is bad input unless the scenario names it, since only then is it tracked. */

@@ -17,7 +17,7 @@ typedef struct Brush {
     int roll;            /* a quadrotor's column, or -1 */
     double length;       /* in world units */
     double least_radius;
-    bool solid;
+    bool solid, is_disc;
     const ThrongGroupInfo *objects; /* NULL unless they are */
     cairo_surface_t *sprite;        /* or NULL */
     bool sprite_turns;
@@ -59,9 +59,10 @@ static Brush brush_for(const Painter *painter, const ThrongFrame *frame, int gro
         .length = pixels / painter->camera.scale,
         .least_radius = clamp(sqrt(0.3 * area / (double)painter->crowd[group]), 0.25, 0.9),
         .solid = view->radius > 0,
+        .is_disc = look_is_disc(view),
         .objects = is_objects(view) ? view : NULL,
     };
-    if (view->look.glyph && pixels >= LEAST_GLYPH) {
+    if (look_glyph(view) && pixels >= LEAST_GLYPH) {
         double sharpness = painter->pen.pixels ? 1.3 * painter->pen.scale : 4;
         int32_t ink = brush.bar ? painter->palette->field : brush.color; /* on a disc of the bar's colour */
         brush.sprite = label_sprite(view->look.glyph, (int)clamp(pixels * sharpness, 8, 512), ink);
@@ -168,6 +169,8 @@ static void paint_shape(const Crowd *crowd, const Brush *brush, size_t i, Point 
     } else if (brush->sprite) {
         if (brush->bar) pen_dot(&crowd->painter->pen, at, 0.55 * length, color, crowd->alpha);
         paint_glyph(crowd, brush, at, toward, length);
+    } else if (brush->is_disc) {
+        pen_dot(&crowd->painter->pen, at, length / 2, color, crowd->alpha);
     } else if (brush->roll >= 0) {
         const float *const *angles = brush->agents->columns + brush->roll;
         Deck deck = deck_of(&crowd->painter->camera, angles[0][i], angles[1][i], brush->agents->heading[i], length);
@@ -199,7 +202,7 @@ static void paint_agent(const Crowd *crowd, const Brush *brush, size_t i) {
                                : in_haze(painter, color_of(crowd, brush, i, toward), place.depth);
     double length = brush->length * place.scale;
     if (length < LEAST_SHAPE) {
-        double radius = length * (brush->solid ? 0.5 : 0.38);
+        double radius = length * (brush->solid || brush->is_disc ? 0.5 : 0.38);
         pen_dot(&painter->pen, place.at, clamp(radius, brush->least_radius, INFINITY), color, crowd->alpha);
         return;
     }

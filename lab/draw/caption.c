@@ -52,7 +52,7 @@ static void draw_group_key(cairo_t *cr, const Picture *picture, int group, Point
     const Palette *palette = picture->style.palette;
     int32_t color = palette_group(palette, picture->scene, group);
     Pen pen = pen_for(cr, (Rect){0, 0, picture->style.width, picture->style.height});
-    if (view->look.glyph)
+    if (look_glyph(view))
         label_draw(cr, at, (LabelStyle){FONT * unit, color, ALIGN_CENTER, .max_width = 24 * unit}, view->look.glyph);
     else if (view->color_scale)
         legend_draw_disc(cr, &picture->bars[group], at, 6 * unit);
@@ -61,7 +61,7 @@ static void draw_group_key(cairo_t *cr, const Picture *picture, int group, Point
         draw_wheel(cr, palette, at, unit);
     else if (roll_column(view) >= 0)
         paint_quadrotor(&pen, at, (Deck){{11 * unit, -11 * unit}, {-11 * unit, -11 * unit}}, color, 1);
-    else if (view->radius > 0 || view->occupies_cells)
+    else if (view->radius > 0 || view->occupies_cells || look_is_disc(view))
         pen_dot(&pen, at, 4.8 * unit, color, 1);
     else
         pen_dart(&pen, (Point){at.x - unit, at.y}, (Point){1, 0}, 13 * unit, 9 * unit, color, 1);

@@ -113,6 +113,10 @@ int shown_roll(const ThrongGroupInfo *group, const ThrongGroupFrame *agents) {
                                                                                                                  : -1;
 }
 
+bool look_is_disc(const ThrongGroupInfo *group) { return group->look.glyph && !strcmp(group->look.glyph, "disc"); }
+
+const char *look_glyph(const ThrongGroupInfo *group) { return look_is_disc(group) ? NULL : group->look.glyph; }
+
 double look_length(const ThrongScene *scene, int group, size_t count, double extent) {
     const ThrongGroupInfo *view = scene->groups[group];
     if (view->look.size > 0) return view->look.size;
@@ -120,6 +124,7 @@ double look_length(const ThrongScene *scene, int group, size_t count, double ext
     /* Flocks crowd together, so an agent gets well under its even share of the view. */
     double length = extent * fmin(0.42 / sqrt((double)count + 1), 1.0 / 45);
     if (roll_column(view) >= 0) return 2.2 * length; /* or its tilt would not show */
+    if (look_is_disc(view)) return 0.7 * length;     /* it covers more than a dart does */
     return view->look.glyph ? 1.7 * length : length;
 }
 

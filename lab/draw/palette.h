@@ -47,5 +47,9 @@ int roll_column(const ThrongGroupInfo *group);
 /* The same, but -1 too if the frame lacks the attitude, as one of a damaged file may. */
 int shown_roll(const ThrongGroupInfo *group, const ThrongGroupFrame *agents);
 
+/* `glyph: disc` names a shape. Any other glyph is text to draw, which look_glyph gives. */
+bool look_is_disc(const ThrongGroupInfo *group);
+const char *look_glyph(const ThrongGroupInfo *group);
+
 /* An agent's length in world units, where `count` of the group share a view that is `extent` wide. */
 double look_length(const ThrongScene *scene, int group, size_t count, double extent);

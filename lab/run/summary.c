@@ -29,12 +29,24 @@ static json_t *measures_json(const Runner *runner, const ThrongInfo *run) {
     return measures;
 }
 
+/* NULL if none has fired. */
+static json_t *events_json(const ThrongWorld *world) {
+    const ThrongEvent *const *events;
+    if (throng_world_events(world, &events, NULL)) return NULL;
+    json_t *list = events[0] ? json_array() : NULL;
+    for (const ThrongEvent *const *event = events; *event; event++)
+        json_array_append_new(list, json_pack("{si sI ss}", "index", (*event)->index, "step",
+                                              (json_int_t)(*event)->step, "actions", (*event)->actions));
+    throng_free(events);
+    return list;
+}
+
 void summary_add_json(Text *out, const Runner *runner, const Error *failure) {
     ThrongInfo run = *throng_world_info(runner->world);
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, runner->digest);
     /* clang-format off */
-    json_t *summary = json_pack("{si ss ss sI sf sI sI ss? ss si si sf sf sf so so*}",
+    json_t *summary = json_pack("{si ss ss sI sf sI sI ss? ss si si sf sf sf so so* so*}",
         "format_version", SUMMARY_VERSION,
         "throng_version", throng_version(),
         "status", ending_name(runner->ending),
@@ -50,6 +62,7 @@ void summary_add_json(Text *out, const Runner *runner, const Error *failure) {
         "step_seconds", runner->step_seconds,
         "agent_steps_per_second", summary_speed(runner),
         "measures", failure ? json_object() : measures_json(runner, &run),
+        "events", events_json(runner->world),
         "error", failure ? json_string(failure->message) : NULL);
     /* clang-format on */
     char *text = summary ? json_dumps(summary, JSON_INDENT(2)) : NULL;

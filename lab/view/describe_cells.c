@@ -14,9 +14,10 @@ static Window window_of(const ThrongRaster *raster, const Lens *lens) {
     int end[2] = {raster->width, raster->height};
     for (int axis = 0; from_above && axis < 2; axis++) {
         if (end[axis] <= lens->cells) continue;
-        const double gain = lens->rows[axis][axis], offset = lens->rows[axis][3];
-        const double low = ((-LENS_MARGIN - offset) / gain - raster->low[axis]) / raster->cell[axis];
-        const double high = ((LENS_MARGIN - offset) / gain - raster->low[axis]) / raster->cell[axis];
+        const float *row = lens->rows[lens->rows[0][0] ? axis : 1 - axis]; /* a phone may stand the world on end */
+        const double middle = -row[3] / (double)row[axis], reach = LENS_MARGIN / fabs((double)row[axis]);
+        const double low = (middle - reach - raster->low[axis]) / raster->cell[axis];
+        const double high = (middle + reach - raster->low[axis]) / raster->cell[axis];
         first[axis] = (int)fmin(fmax(floor(low), 0), end[axis] - 1);
         end[axis] = (int)fmin(fmax(ceil(high), first[axis] + 1), end[axis]);
     }

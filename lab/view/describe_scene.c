@@ -12,11 +12,10 @@ static json_t *describe_colors(const int32_t *colors, int count) {
 }
 
 static json_t *describe_palette(const Palette *p) {
-    return json_pack("{si si si si si si si si si si si so so}", "page", p->page, "field", p->field, "grid", p->grid,
+    return json_pack("{si si si si si si si si si si so so}", "page", p->page, "field", p->field, "grid", p->grid,
                      "border", p->border, "text", p->text, "obstacle", p->obstacle, "obstacle_edge", p->obstacle_edge,
-                     "robot", p->robot, "wave", p->wave, "wave_tail", p->wave_tail, "walker_crowd", p->walker_crowd,
-                     "series", describe_colors(p->series, SERIES_COLORS), "wheel",
-                     describe_colors(p->wheel, HEADING_COLORS));
+                     "robot", p->robot, "wave", p->wave, "walker_crowd", p->walker_crowd, "series",
+                     describe_colors(p->series, SERIES_COLORS), "wheel", describe_colors(p->wheel, HEADING_COLORS));
 }
 
 static json_t *describe_obstacle(const ThrongObstacle *obstacle) {
@@ -75,14 +74,14 @@ static json_t *describe_group(const ThrongScene *scene, const ThrongFrame *frame
     const size_t count = frame->groups[g]->count;
     const double length = group->occupies_cells ? frame->medium.cell[0] : look_length(scene, g, count, 1);
     const bool relative = !group->occupies_cells && length != look_length(scene, g, count, 2);
-    return json_pack("{so so si ss so so sb so so sb so so so}", "name", packet_string(group->name), "body",
-                     packet_string(group->body), "color", palette_group(&DARK_PALETTE, scene, g), "color_by",
-                     color_bys[look_color_by(scene, g, frame->groups[g]->led)], "glyph",
-                     packet_string(group->look.glyph), "length", packet_number(length), "relative", relative, "radius",
-                     packet_number(group->radius), "sight", packet_number(group->sight), "on_lattice",
-                     group->occupies_cells, "columns", packet_strings(group->column_names, group->column_count),
-                     "color_scale", describe_color_scale(group->color_scale), "size",
-                     packet_vector(group->size[0], group->size[1], 0));
+    return json_pack(
+        "{so so si ss so sb so sb so so sb so so so}", "name", packet_string(group->name), "body",
+        packet_string(group->body), "color", palette_group(&DARK_PALETTE, scene, g), "color_by",
+        color_bys[look_color_by(scene, g, frame->groups[g]->led)], "glyph", packet_string(look_glyph(group)), "is_disc",
+        look_is_disc(group), "length", packet_number(length), "relative", relative, "radius",
+        packet_number(group->radius), "sight", packet_number(group->sight), "on_lattice", group->occupies_cells,
+        "columns", packet_strings(group->column_names, group->column_count), "color_scale",
+        describe_color_scale(group->color_scale), "size", packet_vector(group->size[0], group->size[1], 0));
 }
 
 static json_t *describe_figure(Text *packet, const ThrongScene *scene, int f) {

@@ -72,26 +72,14 @@ static bool begin_example(Gallery *gallery, Example example) {
     return gallery->world;
 }
 
-static const char *shelf_of(const ThrongScene *scene) {
-    if (scene->medium_levels) return "Gathering";
-    if (scene->field_count) return "Fields";
-    for (int f = 0; f < scene->figure_count; f++)
-        if (scene->figures[f]->kind == THRONG_FIGURE_FORMATION) return "Formations";
-    for (int g = 0; g < scene->group_count; g++)
-        if (scene->groups[g]->radius > 0) return "Robots";
-    return "Flocks";
-}
-
 json_t *gallery_describe(Gallery *gallery) {
     if (!gallery->list) {
         gallery->list = json_array();
         for (Example example = {0}; example_next(&example); end_example(gallery)) {
             const bool begun = begin_example(gallery, example);
             const json_int_t agents = begun ? (json_int_t)throng_world_info(gallery->world)->agents : 0;
-            json_array_append_new(gallery->list,
-                                  json_pack("{ss so ss sI}", "name", example.name, "description",
-                                            packet_string(example.description), "shelf",
-                                            begun ? shelf_of(gallery->scene) : "Flocks", "agents", agents));
+            json_array_append_new(gallery->list, json_pack("{ss so sI}", "name", example.name, "description",
+                                                           packet_string(example.description), "agents", agents));
         }
         gallery->waiting = json_copy(gallery->list);
     }

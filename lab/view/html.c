@@ -136,7 +136,8 @@ static bool make_html(FrameSource *source, const RenderSettings *settings, const
         Text *opening = &recording.opening;
         add_packet(html, opening,
                    describe_replay(opening, json_incref(recording.scene), (const double *)recording.steps.bytes,
-                                   recording.steps.length / sizeof(double), &recording.history, run_folder));
+                                   recording.steps.length / sizeof(double), &recording.history, run_folder,
+                                   source->world));
         text_add(html, "</script>\n</body>\n</html>\n");
     }
     html->failed |= recording.steps.failed;

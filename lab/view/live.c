@@ -1,5 +1,7 @@
 #include "view/live.h"
 
+#include "view/notes.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -50,13 +52,21 @@ void live_tell_all(Live *live) {
     for (int news = 0; news < NEWS_COUNT; news++) live->versions[news]++;
 }
 
+/* Whether it differs from what it replaces. */
+static bool renew(json_t **kept, json_t *fresh) {
+    const bool differs = !json_equal(fresh, *kept);
+    json_decref(*kept);
+    *kept = fresh;
+    return differs;
+}
+
 void live_begin_run(Live *live) {
     Run *run = live->session.run;
     live_tell_all(live);
     live->culprit = -1;
     live_report(live, NULL);
-    json_decref(live->settings);
-    live->settings = run ? live_list_settings(live) : NULL;
+    renew(&live->settings, run ? live_list_settings(live) : NULL);
+    renew(&live->events, run ? describe_events(run->world) : NULL);
     live->gauges = run ? ARENA_NEW(&run->arena, Gauge, run->history.count) : NULL;
     for (int i = 0; live->gauges && i < run->history.count; i++) live->gauges[i].step = -1;
     if (run) live_play(live, live->playing || live->ended);
@@ -70,6 +80,8 @@ static void begin_scenario(Live *live) {
     for (int i = 0; i < run->scene->figure_count; i++)
         live->stop_at_end |= run->scene->figures[i]->kind == THRONG_FIGURE_FORMATION;
     live->speed = planned < 300 || run->scene->medium_levels ? 30 : 60;
+    /* Very short steps, as of a crowd's contacts, would show nothing at that rate. */
+    live->speed = fmax(live->speed, planned < 300 ? 0 : fmin(round(1 / throng_world_info(run->world)->dt), 1000));
     if (live->first_speed) live->speed = *live->first_speed;
     if (live->speed == 0) live->speed = INFINITY;
     live->playing = !live->starts_paused;
@@ -138,12 +150,10 @@ static void read_gauges(Live *live, double now) {
     }
 }
 
-/* Events change settings too. */
+/* The run's own events and scripts change settings too. */
 static void list_settings(Live *live, double now) {
-    json_t *settings = live_list_settings(live);
-    live->versions[NEWS_SETTINGS] += !json_equal(settings, live->settings);
-    json_decref(live->settings);
-    live->settings = settings;
+    live->versions[NEWS_SETTINGS] += renew(&live->settings, live_list_settings(live));
+    live->versions[NEWS_STATUS] += renew(&live->events, describe_events(live->session.run->world));
     chore_done(&live->listing, live, now, 0.25, 0.01);
 }
 
@@ -204,6 +214,7 @@ void live_serve(Live *live) {
 
 void live_free(Live *live) {
     json_decref(live->settings);
+    json_decref(live->events);
     gallery_free(&live->gallery);
     session_close(&live->session);
 }

@@ -48,7 +48,7 @@ typedef struct Live {
     Error problem;      /* shown unless its status is THRONG_OK */
     Error file_problem; /* why the files cannot be opened, which is shown when there is no other */
     int64_t culprit;    /* the agent whose script stopped the run, or -1 */
-    json_t *settings;
+    json_t *settings, *events;
     Chore watching, listing;
     struct Gauge *gauges; /* one for each measure */
 } Live;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES_IN_FLIGHT = 3, LINES_AT_ONCE = 100, AGENT_LINES = 40, MOST_MARKS = 100 };
+enum { FRAMES_IN_FLIGHT = 3, LINES_AT_ONCE = 100, AGENT_LINES = 40 };
 
 static const double FRAME_PERIOD = 1.0 / 90; /* under a screen's, which would beat against 60 steps a second */
 static const double CROWD_FRAME_PERIOD = 1.0 / 32;
@@ -31,7 +31,8 @@ json_t *live_list_settings(const Live *live) {
     json_t *list = json_array();
     if (throng_world_settings(live->session.run->world, &all, NULL)) return list;
     for (int i = 0; i < all->setting_count; i++)
-        if (!path_is_gesture(all->settings[i]->name)) json_array_append_new(list, describe_setting(all->settings[i]));
+        if (session_offers(&live->session, all->settings[i]->name))
+            json_array_append_new(list, describe_setting(all->settings[i]));
     throng_free(all);
     return list;
 }
@@ -45,8 +46,8 @@ static json_t *describe_marks(const Run *run) {
         if (change->step == marked || path_is_gesture(change->path)) continue;
         marked = change->step;
         json_array_insert_new(marks, 0,
-                              json_pack("{sI so so}", "step", (json_int_t)marked, "path", packet_string(change->path),
-                                        "value", packet_string(change->value)));
+                              json_pack("{sI so}", "step", (json_int_t)marked, "text",
+                                        json_sprintf("%s = %s", change->path, change->value)));
     }
     return marks;
 }
@@ -55,11 +56,11 @@ static json_t *describe_status(const Live *live) {
     const Run *run = live->session.run;
     char digest[17] = "";
     if (!live->playing) snprintf(digest, sizeof digest, "%016" PRIx64, throng_world_digest(run->world));
-    return json_pack("{ss sb so sb sb sI sI ss sI so}", "type", "status", "playing", live->playing, "speed",
+    return json_pack("{ss sb so sb sb sI sI ss sI so sO}", "type", "status", "playing", live->playing, "speed",
                      packet_number(live->speed), "stop_at_end", live->stop_at_end, "failed",
                      throng_world_progress(run->world) == THRONG_FAILED, "changes", (json_int_t)run->change_count,
                      "step", (json_int_t)throng_world_steps(run->world), "digest", digest, "culprit",
-                     (json_int_t)live->culprit, "marks", describe_marks(run));
+                     (json_int_t)live->culprit, "marks", describe_marks(run), "events", live->events);
 }
 
 static void send_run(Live *live, int page) {

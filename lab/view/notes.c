@@ -2,12 +2,13 @@
 
 #include "record/recorder.h"
 #include "view/example_list.h"
+#include "view/session.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LOG_TAIL_BYTES = 16 << 10, LARGEST_SCENARIO = 16 << 20 };
+enum { LOG_TAIL_BYTES = 16 << 10, LARGEST_SCENARIO = 16 << 20, MARK_BYTES = 400 };
 
 json_t *describe_purpose(const char *name) {
     Text file = {0}, words = {0};
@@ -59,15 +60,57 @@ static json_t *describe_log_tail(const char *path) {
     return lines;
 }
 
+static json_t *read_summary(const char *folder) {
+    Text path = {0};
+    text_printf(&path, "%s/" SUMMARY_FILE, folder);
+    json_t *summary = json_load_file(text_string(&path), JSON_DECODE_INT_AS_REAL, NULL);
+    text_free(&path);
+    return summary;
+}
+
 json_t *describe_outcome(const char *folder) {
     if (!folder) return json_null();
     Arena arena = {0};
-    const char *path = arena_printf(&arena, "%s/" SUMMARY_FILE, folder);
-    json_t *summary = path ? json_load_file(path, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    json_t *summary = read_summary(folder);
     json_t *outcome = json_pack("{sO? sO? so}", "status", json_object_get(summary, "status"), "error",
                                 json_object_get(summary, "error"), "log",
                                 describe_log_tail(arena_printf(&arena, "%s/" LOG_FILE, folder)));
     json_decref(summary);
     arena_free(&arena);
     return outcome;
+}
+
+/* A saved scenario has an event for each step of a touch, and those are not marked. */
+static void add_mark(json_t *marks, double step, const char *actions) {
+    char text[MARK_BYTES];
+    if (!actions) return;
+    packet_clip(text, sizeof text, actions);
+    char *joint = strstr(text, " = ");
+    if (joint) *joint = '\0';
+    if (path_is_gesture(text)) return;
+    if (joint) *joint = ' ';
+    if (json_array_size(marks) == MOST_MARKS) json_array_remove(marks, 0);
+    json_array_append_new(marks, json_pack("{sf so}", "step", step, "text", packet_string(text)));
+}
+
+json_t *describe_events(const ThrongWorld *world) {
+    const ThrongEvent *const *events;
+    json_t *marks = json_array();
+    if (throng_world_events(world, &events, NULL)) return marks;
+    for (const ThrongEvent *const *event = events; *event; event++)
+        add_mark(marks, (double)(*event)->step, (*event)->actions);
+    throng_free(events);
+    return marks;
+}
+
+json_t *describe_recorded_events(const char *folder) {
+    json_t *summary = read_summary(folder), *marks = json_array();
+    const json_t *events = json_object_get(summary, "events");
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *event = json_array_get(events, i);
+        add_mark(marks, json_number_value(json_object_get(event, "step")),
+                 json_string_value(json_object_get(event, "actions")));
+    }
+    json_decref(summary);
+    return marks;
 }

@@ -27,12 +27,13 @@ static uint64_t stamp_of_run(const char *folder) {
 }
 
 json_t *describe_replay(Text *packet, json_t *scene, const double *steps, size_t step_count, History *history,
-                        const char *run_folder) {
+                        const char *run_folder, const ThrongWorld *world) {
     history_select(history, steps, step_count);
-    return json_pack("{ss so so so so so so}", "type", "replay", "scene", scene, "steps",
+    return json_pack("{ss so so so so so so so}", "type", "replay", "scene", scene, "steps",
                      packet_array(packet, ARRAY_F64, steps, step_count), "measures",
                      packet_strings(history->names, history->count), "meanings", describe_meanings(), "table",
-                     history_describe(packet, history, 0), "outcome", describe_outcome(run_folder));
+                     history_describe(packet, history, 0), "outcome", describe_outcome(run_folder), "events",
+                     run_folder ? describe_recorded_events(run_folder) : describe_events(world));
 }
 
 static int add_to_checksum(const char *bytes, size_t length, void *context) {
@@ -60,7 +61,7 @@ static bool make_opening(RunReader *reader, const char *folder, Text *packet, Er
         for (size_t i = 0; i < count; i++) steps[i] = (double)run_reader_step(reader, i);
         json_t *scene = describe_scene(packet, folder, run_reader_scene(reader), &first);
         const uint32_t checksum = checksum_of_scene(packet, scene);
-        json_t *message = describe_replay(packet, scene, steps, count, &history, folder);
+        json_t *message = describe_replay(packet, scene, steps, count, &history, folder, NULL);
         json_object_set_new(message, "scene_checksum", json_integer(checksum));
         made = packet_finish(packet, message) || fail_no_memory(error);
     }

@@ -220,6 +220,11 @@ bool path_is_gesture(const char *path) {
            strstr(path, ".behaviors.touch_seek.") || strstr(path, ".behaviors.touch_evade.");
 }
 
+/* A rule that started without a `die_when` cannot get one. */
+bool session_offers(const Session *session, const char *path) {
+    return !path_is_gesture(path) && (!ends_with(path, ".die_when") || *value_in(session->as_written, path));
+}
+
 static double group_setting(const ThrongTopic *live, const char *group, const char *name) {
     char path[PATH_BYTES];
     snprintf(path, sizeof path, "groups.%s.%s", group, name);

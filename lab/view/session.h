@@ -80,5 +80,8 @@ bool session_touch(Session *session, const char *at, bool evade, double strength
 /* Whether a path is one of those that touches and clicks set. */
 bool path_is_gesture(const char *path);
 
+/* Whether a live setting should have a control. */
+bool session_offers(const Session *session, const char *path);
+
 /* A scenario that runs to this step, and to this digest, as a comment in it says. */
 const char *session_save(Session *session, Arena *arena, Error *error);

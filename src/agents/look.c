@@ -36,7 +36,7 @@ const Schema group_look_schema = {
             {SETTING(GroupLook, color_by, TEXT), "default",
              "what the colour shows: group, heading, led, speed, energy, a variable or a script's recorded column",
              .words = color_bys},
-            {SETTING(GroupLook, glyph, TEXT), NULL, "an emoji to draw in its place"},
+            {SETTING(GroupLook, glyph, TEXT), NULL, "an emoji to draw in its place, or `disc`"},
             {SETTING(GroupLook, size, NUMBER), NULL, "its length in the world's units", ABOVE(0)},
             {SETTING(GroupLook, range, VECTOR), NULL, "the two ends of the colour bar; by default they fit the values"},
             {SETTING(GroupLook, colors, NODE), NULL,

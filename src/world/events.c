@@ -282,8 +282,10 @@ bool events_fire(ThrongWorld *world, Error *error) {
         double due = settings->step == world->stage.step;
         if (event->when && !formula_evaluate(event->when, moment_now(&world->stage), &due, error)) return false;
         event->fired = expression_is_true(due);
-        if (event->fired && !fire(world, settings, error)) return false;
-        if (event->fired) split_count_agents(world);
+        if (!event->fired) continue;
+        event->fired_at = world->stage.step;
+        if (!fire(world, settings, error)) return false;
+        split_count_agents(world);
     }
     return true;
 }

@@ -57,6 +57,8 @@ static void save_shared(const ThrongWorld *world, Text *out) {
     }
     own_measures_save(stage, out);
     for (int i = 0; i < stage->target_count; i++) put_u8(out, stage->targets[i].is_lost);
+    for (const Event *event = world->events; event < world->events + world->settings->events.count; event++)
+        if (event->fired && event->when) put_u64(out, (uint64_t)event->fired_at);
 }
 
 static void save_group(const Group *group, Text *out) {
@@ -131,6 +133,17 @@ static bool restore_changes(const Restoring *restoring, ByteReader *in) {
     return done && (!count || world_configure(world, restoring->error));
 }
 
+/* Older snapshots do not say when a condition came to hold. */
+static void restore_event_steps(ThrongWorld *world, ByteReader *in) {
+    for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
+        const EventSettings *settings = event->part->config;
+        if (!event->when)
+            event->fired_at = settings->step;
+        else if (event->fired)
+            event->fired_at = in->left ? (int64_t)get_u64(in) : -1;
+    }
+}
+
 static bool restore_shared(const Restoring *restoring, ByteReader *in) {
     ThrongWorld *world = restoring->world;
     Stage *stage = &world->stage;
@@ -153,6 +166,7 @@ static bool restore_shared(const Restoring *restoring, ByteReader *in) {
     if (in->failed || stage->step < 0) return misfit(restoring, "targets");
     if (!own_measures_load(stage, in)) return misfit(restoring, "measures");
     for (int i = 0; i < stage->target_count && in->left; i++) stage->targets[i].is_lost = get_u8(in);
+    restore_event_steps(world, in);
     return true;
 }
 

@@ -26,6 +26,7 @@ typedef struct Event {
     const Expression *when;
     int64_t soonest; /* neither this event nor any after it can fire before this step */
     bool fired;
+    int64_t fired_at; /* the step, once it has fired; -1 if a snapshot did not say */
 } Event;
 
 typedef struct TargetPath TargetPath;

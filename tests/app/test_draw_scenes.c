@@ -117,6 +117,16 @@ TEST(colours_come_from_the_heading_or_the_led) {
     assert_int_not_equal(at(25, 5 - 4), palette->series[0]);
 }
 
+TEST(an_agent_that_is_not_solid_can_be_a_disc) {
+    the.group.look = (ThrongLook){.color = RED, .glyph = "disc", .size = 20};
+    add_agent(0, 0, 1, 0);
+    draw();
+    for (int turn = 0; turn < 8; turn++) {
+        assert_int_equal(at(8.5 * cos(turn * M_PI / 4), 8.5 * sin(turn * M_PI / 4)), RED);
+        assert_int_not_equal(at(11.5 * cos(turn * M_PI / 4), 11.5 * sin(turn * M_PI / 4)), RED);
+    }
+}
+
 TEST(an_emoji_is_mirrored_to_face_right) {
     the.group.look = (ThrongLook){.color = RED, .glyph = "🐟", .size = 40};
     add_agent(-25, 0, -1, 0);
@@ -285,6 +295,7 @@ int main(void) {
         SCENE_TEST(an_agent_on_a_wrapped_corner_shows_in_all_four),
         SCENE_TEST(a_colour_like_the_field_gives_way),
         SCENE_TEST(colours_come_from_the_heading_or_the_led),
+        SCENE_TEST(an_agent_that_is_not_solid_can_be_a_disc),
         SCENE_TEST(an_emoji_is_mirrored_to_face_right),
         SCENE_TEST(a_trail_crosses_wrapped_edges_and_not_the_world),
         SCENE_TEST(a_trail_follows_ids_through_deaths_and_births),

@@ -20,6 +20,7 @@ class RecordedTest(ProgramTest):
         summaries = [json.loads(self.read(f"{name}/summary.json")) for name in (other, whole)]
         for key in "status", "steps", "time", "agents", "digest", "measures":
             self.assertEqual(summaries[0][key], summaries[1][key], key)
+        self.assertEqual(summaries[0].get("events"), summaries[1].get("events"))
         for name in "measures.csv", "log.txt", "scenario.yaml":
             self.assertEqual(self.read(f"{other}/{name}"), self.read(f"{whole}/{name}"), name)
         ours, theirs = (trajectory(self.folder / name / "trajectory.h5") for name in (other, whole))

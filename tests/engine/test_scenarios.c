@@ -278,6 +278,50 @@ TEST(events_fire_once_and_in_order) {
     throng_world_destroy(world);
 }
 
+static void assert_fired(const ThrongWorld *world, const char *expected) {
+    const ThrongEvent *const *events;
+    Text told = {0};
+    assert_int_equal(throng_world_events(world, &events, NULL), THRONG_OK);
+    for (const ThrongEvent *const *event = events; *event; event++)
+        text_printf(&told, "%d at %d: %s\n", (*event)->index, (int)(*event)->step, (*event)->actions);
+    assert_string_equal(text_string(&told), expected);
+    text_free(&told);
+    throng_free(events);
+}
+
+TEST(a_world_and_its_copy_list_the_events_that_fired_until_a_reset) {
+    ThrongWorld *copy, *world = world_from("groups: {a: {count: 9}}\nevents:\n"
+                                           "  - {when: a.count < 9, set: {dt: 0.5, groups.a.sight: 2}}\n"
+                                           "  - {step: 2, remove: {count: 3}}\n  - {step: 5, add: {count: 1}}\n");
+    const char *fired = "1 at 2: remove 3 of a\n0 at 3: dt = 0.5; groups.a.sight = 2\n";
+    run_steps(world, 5);
+    assert_fired(world, fired);
+    assert_int_equal(throng_world_copy(world, NULL, &copy, NULL), THRONG_OK);
+    assert_fired(copy, fired);
+    assert_int_equal(throng_world_reset(world, 1, NULL), THRONG_OK);
+    assert_fired(world, "");
+    throng_world_destroy(copy);
+    throng_world_destroy(world);
+}
+
+TEST(a_rule_that_starts_with_die_when_can_change_it) {
+    ThrongWorld *world = world_from("groups: {a: {count: 9, behaviors: {rule: {die_when: 0},\n"
+                                    "  drift: {kind: rule, steer: [1, 0]}}}}");
+    const char *const conditions[] = {"id < 2", "id == 5", "0"};
+    const double counts[] = {7, 6, 6};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        set_live(world, "groups.a.behaviors.rule.die_when", conditions[i]);
+        run_steps(world, 1);
+        assert_near(measure_of(world, "a.count"), counts[i], 0);
+    }
+    ThrongError error;
+    assert_int_equal(throng_world_set(world, "groups.a.behaviors.drift.die_when", "1", &error), THRONG_BAD_INPUT);
+    assert_contains(error.message, "`drift` started without a `die_when`");
+    run_steps(world, 1);
+    assert_near(measure_of(world, "a.count"), 6, 0);
+    throng_world_destroy(world);
+}
+
 TEST(events_fail_remove_and_add_agents) {
     ThrongWorld *world =
         world_from("groups: {a: {count: 100, body: {speed: 1}, measure_failed: false}}\nevents:\n"

@@ -158,6 +158,7 @@ static ThrongStatus look(Tour *t) {
     TAKE(const ThrongScene *, throng_world_scene(t->world, &result, &t->error));
     TAKE(const ThrongFrame *, throng_world_frame(t->world, THRONG_ID_ORDER, &result, &t->error));
     TAKE(const ThrongTopic *, throng_world_settings(t->world, &result, &t->error));
+    TAKE(const ThrongEvent *const *, throng_world_events(t->world, &result, &t->error));
     TAKE(const ThrongPairs *, throng_world_pairs(t->world, 0, 0, 9, 0, &result, &t->error));
     TAKE(const ThrongPairs *, throng_world_pairs(t->world, 0, 0, 9, 2, &result, &t->error));
     if (throng_world_info(t->world)->agents)

@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {pathToFileURL} from "node:url";
-import {advance, FLOCK, scene, show} from "./scenes.js";
+import {advance, assertNear, FLOCK, PHONE, scene, show} from "./scenes.js";
 import "./jobs.js";
+import "./teaching.js";
 
 const FIELD = 0x0f1524, OBSTACLE = 0x2a354d, TARGET = 0xffb454;
 const MARKUP = "</script><img src=x onerror=alert(1)>";
@@ -29,12 +30,11 @@ groups:
     body: {kind: direct, speed: 1}
     start: {positions: [[23, -13]]}
     look: {glyph: 🐟, size: 10}
+  discs:
+    body: {kind: direct, speed: 1}
+    start: {positions: [[-43, -23]], headings: [0]}
+    look: {color: "#20c040", glyph: disc, size: 8}
 `;
-
-function assertNear(color, wanted, what) {
-    const off = Math.max(...[0, 8, 16].map(shift => Math.abs((color >> shift & 255) - (wanted >> shift & 255))));
-    assert.ok(off <= 24, `${what} is ${color.toString(16)}, not ${wanted.toString(16)}`);
-}
 
 const meanDistance = (points, [x, y]) =>
     points.reduce((sum, p) => sum + Math.hypot(p[0] - x, p[1] - y), 0) / points.length;
@@ -97,6 +97,7 @@ scene("agents, glyphs, obstacles, targets, links and trails are drawn where they
     assertNear(await desk.colorAt([-20.5, -13]), 0x20c040, "a dart's nose");
     assert.equal(await desk.colorAt([-25.5, -13]), FIELD, "a dart's notch");
     assert.notEqual(await desk.colorAt([23, -13]), FIELD, "the fish");
+    assertNear(await desk.colorAt([-45.5, -23]), 0x20c040, "a disc, which has no notch");
 
     assert.equal(await desk.colorAt([-13, -13]), FIELD);
     await page.keyboard.press("l");
@@ -245,6 +246,8 @@ groups:
     const reds = [];
     for (const reach of [0, 3, 4, 6]) reds.push(await desk.colorAt([spot[0], 0.5 + reach]) >> 16);
     assert.ok(reds[0] === FIELD >> 16 && Math.max(reds[1], reds[2]) > 120 && reds[3] === FIELD >> 16, String(reds));
+    const [front, edge] = [Math.max(reds[1], reds[2]), await desk.colorAt([spot[0], reds[2] > reds[1] ? 5 : 4]) >> 16];
+    assert.ok(edge > reds[3] + 20 && edge < front - 40, `a wave fades out, as no wall does: ${front}, ${edge}`);
 });
 
 scene("a formation's points and edges are drawn", async desk => {
@@ -351,14 +354,18 @@ fields:
 scene("the gallery opens an example, which fits a phone", async (desk, page) => {
     await desk.view("--paused");
     await page.locator(".card .drawn").first().waitFor();
-    assert.equal(await page.locator(".card").count(), desk.throng("examples").trim().split("\n").length);
+    const shelves = await page.$$eval("#cards > *", all => all.map(each => each.name ?? `# ${each.textContent}`));
+    assert.deepEqual(shelves.filter(name => !name.startsWith("#")).sort(),
+        desk.throng("examples").trim().split("\n").map(line => line.split(" ")[0]).sort(),
+        "SUBJECTS in web/gallery.js names each example once");
+    assert.equal(shelves.slice(0, shelves.indexOf("gusts")).findLast(name => name.startsWith("#")), "# Quadrotors");
     await page.tap(".card[name=vicsek]");
     await desk.untilStep(0);
     for (const part of ["#world", "#play", "#clock", "#home", "aside"]) {
         const {x, y, width, height} = await page.locator(part).boundingBox();
         assert.ok(x >= 0 && x + width <= 360 && y + height <= 640 && height > 14, part);
     }
-    await desk.until(() => window.viewer.stage.camera.height < 320);
+    await desk.until(() => window.viewer.stage.camera.height > 320);
     await desk.untilStep(0);
     const scale = () => page.evaluate(() => window.viewer.stage.camera.scale), whole = await scale();
     const fingers = await page.context().newCDPSession(page);
@@ -371,6 +378,7 @@ scene("the gallery opens an example, which fits a phone", async (desk, page) => 
     await desk.until(() => window.viewer.stage.picture.frame.step > 0);
     await page.tap("#play");
 
+    await page.tap("#panel");
     await page.locator('[type=text][aria-label$="vicsek.noise"]').fill("0.5");
     await page.keyboard.press("Enter");
     await page.locator("#undo").waitFor();
@@ -382,4 +390,4 @@ scene("the gallery opens an example, which fits a phone", async (desk, page) => 
         await desk.until(() => window.viewer.stage.picture?.frame.step > 0);
         assert.equal(await page.textContent("#digest"), digest, "Forward gives the run as it was");
     }
-}, {viewport: {width: 360, height: 640}, hasTouch: true, isMobile: true});
+}, PHONE);

@@ -16,7 +16,15 @@ export function launch() {
         .flatMap(folder => ["chromium", "chromium-browser", "google-chrome"].map(name => join(folder, name)))
         .find(existsSync);
     assert.ok(executablePath, "there is no chromium on PATH");
-    return chromium.launch({executablePath, args: ["--enable-unsafe-swiftshader", "--disable-quic"]});
+    /* Without a GPU, putting the page together by WebGL's software renderer would cost more than all else. */
+    const args = ["--enable-unsafe-swiftshader", "--disable-quic", "--disable-gpu-compositing"];
+    return chromium.launch({executablePath, args});
+}
+
+export async function openTab(browser, options = {}) {
+    const page = await (await browser.newContext({viewport: {width: 800, height: 460}, ...options})).newPage();
+    page.setDefaultTimeout(60000);
+    return page;
 }
 
 /** A scratch folder and a tab. Closing it fails if the page's console has had an error. */
@@ -25,20 +33,18 @@ export class Desk {
     errors = [];
     programs = [];
 
-    static async open(browser, options = {}) {
-        const desk = new Desk();
-        desk.page = await browser.newPage({viewport: {width: 800, height: 460}, ...options});
-        desk.page.setDefaultTimeout(60000);
-        desk.page.on("pageerror", error => desk.errors.push(error.stack));
-        desk.page.on("console", message => {
+    constructor(page) {
+        this.page = page;
+        page.on("pageerror", error => this.errors.push(error.stack));
+        page.on("console", message => {
             if (message.type() === "error" || /GL_INVALID|INVALID_/.test(message.text()))
-                desk.errors.push(message.text());
+                this.errors.push(message.text());
         });
-        return desk;
     }
 
     async close() {
-        await this.page.close();
+        await this.page.goto("about:blank");
+        for (const type of ["pageerror", "console", "request"]) this.page.removeAllListeners(type);
         for (const program of this.programs) program.kill("SIGKILL");
         rmSync(this.folder, {recursive: true});
         assert.deepEqual(this.errors, []);

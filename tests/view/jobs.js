@@ -5,14 +5,7 @@ import {once} from "node:events";
 import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {pathToFileURL} from "node:url";
-import {advance, FLOCK, scene, show} from "./scenes.js";
-
-const boxOf = (page, path) => page.locator(`:is([type=text], textarea)[aria-label$="${path}"]`);
-
-async function type(page, path, text) {
-    await boxOf(page, path).fill(text);
-    await page.keyboard.press("Enter");
-}
+import {advance, boxOf, FLOCK, PHONE, scene, show, type} from "./scenes.js";
 
 const untilValue = (desk, path, value) =>
     desk.until(([name, wanted]) => window.viewer.settings.byPath.get(name)?.value === wanted, [path, value]);
@@ -60,7 +53,7 @@ scene("tuning outlasts edits of the file, errors stay, and what cannot be done s
             await new Promise(resolve => socket.onmessage = resolve);
         }
     });
-    const ninth = await page.context().browser().newPage();
+    const ninth = await page.context().newPage();
     await ninth.goto(address);
     await ninth.locator("#problem", {hasText: "Eight pages"}).waitFor();
     await ninth.close();
@@ -136,6 +129,7 @@ groups:
       bound: {weight: 0.5, margin: 70}
     look: {color: "#20c040"}
 measures: [fish.heat.mean, fish.speed]`);
+    await page.tap("#panel");
     assert.equal(await page.textContent("#purpose"), "Fish that warm up. Try it.");
     assert.equal(await page.locator("#setting-list summary").first().textContent(), "parameters");
     await advance(desk, 0, 2);
@@ -157,6 +151,9 @@ measures: [fish.heat.mean, fish.speed]`);
     });
     await page.keyboard.press("Escape");
 
+    await page.tap("#toggle-panel");
+    await desk.until(() => window.viewer.stage.camera.turned);
+    await desk.untilStep(5);
     await page.tap("#tool-scatter");
     const [x, y] = await desk.pixelOf([0, 0]), finger = await page.context().newCDPSession(page);
     await finger.send("Input.dispatchTouchEvent", {type: "touchStart", touchPoints: [{x, y}]});
@@ -166,7 +163,7 @@ measures: [fish.heat.mean, fish.speed]`);
         assert.ok(Math.hypot(across, up) > 50 && Math.abs(across) < 420 && Math.abs(up) < 245, `${across}, ${up}`);
     await finger.send("Input.dispatchTouchEvent", {type: "touchEnd", touchPoints: []});
     await desk.untilText("#digest", await desk.saveAndRun());
-}, {hasTouch: true});
+}, PHONE);
 
 scene("a replay shows each step's own measures, and follows its files", async (desk, page) => {
     desk.write("robot.bzz", 'n = 0\nfunction step() { n = n + 1 log("turn ", n) if (n == 30) missing() }');

@@ -255,11 +255,10 @@ class Watching(ViewTest):
     def test_the_gallery_previews_and_opens_examples(self):
         self.view("--paused")
         page = self.connect()
-        shelves = {example["name"]: example["shelf"] for example in page.next("gallery")["examples"]}
-        self.assertEqual([shelves[name] for name in ["vicsek", "gathering", "rescaling"]],
-                         ["Flocks", "Gathering", "Formations"])
+        agents = {example["name"]: example["agents"] for example in page.next("gallery")["examples"]}
+        self.assertEqual([agents[name] for name in ["boids", "gray-scott", "rescaling"]], [10, 0, 6])
         preview = page.next("preview")
-        self.assertIn(preview["scene"]["title"], shelves)
+        self.assertIn(preview["scene"]["title"], agents)
         self.assertGreater(preview["frames"][-1]["step"], 0)
         page.send("open", name="gathering")
         page.send("excite", at=[3, 4])
