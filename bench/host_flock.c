@@ -1,6 +1,6 @@
 /* The flock with its three rules in a host's C behaviour, or built in. Each bird starts with about 20 neighbours.
  *
- *     host_flock host|native
+ *     host_flock sorted|unsorted|native
  */
 #include <stdio.h>
 #include <string.h>
@@ -15,8 +15,8 @@ static const char NATIVE[] =
     BIRDS "behaviors: {cohesion: 0.03, alignment: 0.05, separation: {weight: 0.015, radius: 1}}}}}";
 
 static void flock(void *context, const ThrongAgent *bird, float vector[3]) {
-    (void)context;
-    const ThrongNeighbors *near = throng_agent_neighbors(bird);
+    const int *is_sorted = context;
+    const ThrongNeighbors *near = *is_sorted ? throng_agent_neighbors(bird) : throng_agent_neighbors_unsorted(bird);
     if (!near->count) return;
     float pull[2] = {0};
     float push[2] = {0};
@@ -30,7 +30,7 @@ static void flock(void *context, const ThrongAgent *bird, float vector[3]) {
 
 int main(int argc, char **argv) {
     if (argc != 2) {
-        fputs("usage: host_flock host|native\n", stderr);
+        fputs("usage: host_flock sorted|unsorted|native\n", stderr);
         return 2;
     }
     ThrongOptions options = THRONG_OPTIONS_INIT;
@@ -38,9 +38,10 @@ int main(int argc, char **argv) {
     ThrongError error;
     ThrongScenario *scenario = NULL;
     ThrongWorld *world = NULL;
-    const char *text = strcmp(argv[1], "host") == 0 ? HOST : NATIVE;
+    const char *text = strcmp(argv[1], "native") == 0 ? NATIVE : HOST;
+    int is_sorted = strcmp(argv[1], "sorted") == 0;
     ThrongStatus status = throng_scenario_parse(text, "flock", &options, &scenario, &error);
-    if (!status) status = throng_scenario_add_behavior(scenario, "flock", flock, NULL, &error);
+    if (!status) status = throng_scenario_add_behavior(scenario, "flock", flock, &is_sorted, &error);
     if (!status) status = throng_world_create(scenario, &options, &world, &error);
     clock_t start = clock();
     for (int step = 0; !status && step < STEPS; step++) status = throng_world_step(world, &error);

@@ -25,6 +25,10 @@ typedef struct ThrongAgent {
  * of every group within the robot's `sight`. They are searched for only if this is called. */
 THRONG_API const ThrongNeighbors *throng_agent_neighbors(const ThrongAgent *agent);
 
+/* The same neighbours in no particular order, which is quicker. The order repeats from run to run, on any threads and
+ * processor, so sums over them do too. */
+THRONG_API const ThrongNeighbors *throng_agent_neighbors_unsorted(const ThrongAgent *agent);
+
 /* Uniform in [0, 1). It depends on the seed, the step, the agent and how many it has drawn in this step. */
 THRONG_API double throng_agent_random(const ThrongAgent *agent);
 

@@ -131,19 +131,31 @@ void group_commit_motion(Group *group) {
     group->sorted = false;
 }
 
+static void list_planes(const Group *group, Columns *columns) {
+    columns->count = group->plane_count;
+    for (int plane = 0; plane < columns->count; plane++) {
+        columns->from[plane] = group->planes[plane].now;
+        columns->to[plane] = group->planes[plane].spare;
+    }
+}
+
+static void swap_all_buffers(Group *group) {
+    for (int plane = 0; plane < group->plane_count; plane++) swap_buffers(&group->planes[plane]);
+    name_columns(group);
+    group->reorderings++;
+}
+
 bool group_sort(Group *group, Error *error) {
     if (group->sorted) return true;
     Columns columns; /* too large to clear in each step of a small world */
-    columns.count = group->plane_count;
-    for (int plane = 0; plane < columns.count; plane++) {
-        columns.from[plane] = group->planes[plane].now;
-        columns.to[plane] = group->planes[plane].spare;
+    list_planes(group, &columns);
+    if (cell_index_deal(&group->index, &columns, group->count)) {
+        swap_all_buffers(group);
+        list_planes(group, &columns);
     }
     if (!cell_index_sort(&group->index, &columns, group->count)) return fail_no_memory(error);
-    for (int plane = 0; plane < columns.count; plane++) swap_buffers(&group->planes[plane]);
-    name_columns(group);
+    swap_all_buffers(group);
     group->sorted = true;
-    group->reorderings++;
     return true;
 }
 

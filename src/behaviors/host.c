@@ -47,11 +47,19 @@ static bool configure(Component *behavior, Error *error) {
     if (self->reach.nearest) return request_submit(behavior, self->reach, &(const Request *){NULL}, error);
     FOR_GROUPS (group, behavior->stage) {
         if (!component_is_active(behavior) || !self->reach.watches[group - behavior->stage->groups]) continue;
-        group_expect_searches(group, self->reach.radius);
+        /* An unsorted list follows the cells, so they must not be ones that some earlier search left. */
+        group_fit_cells(group, self->reach.radius);
         group_watch(group, self->reach.radius);
         behavior->reads |= ACCESS_NEIGHBORS;
     }
     return true;
+}
+
+WIDE_INLINE Wide headings_of(const Tile *tile, int at) {
+    const Group *group = tile->group;
+    if (group->heading_column) return wide_load(group_floats(group, group->heading_column) + tile->begin + at);
+    WideVector velocity = tile_velocity(tile, at, 2);
+    return wide_atan2(velocity.y, velocity.x);
 }
 
 static void run(const Component *behavior, const Tile *tile) {
@@ -59,10 +67,13 @@ static void run(const Component *behavior, const Tile *tile) {
     Visit *visit = &self->visits[tile->worker];
     visit->finder = tile->nearest;
     visit->worker = tile->worker;
+    float headings[ROW_FLOATS];
+    FOR_BLOCKS (at, tile) wide_store(headings + at, headings_of(tile, at));
     for (int at = 0; at < tile->count; at++) {
         float vector[3] = {0};
         visit->draws = 0;
-        self->code->behavior(self->code->context, visit_agent(visit, behavior, tile->begin + at, &self->reach), vector);
+        const ThrongAgent *agent = visit_agent(visit, behavior, tile->begin + at, headings[at], &self->reach);
+        self->code->behavior(self->code->context, agent, vector);
         if (visit->lacked_memory) behavior->stage->lacked_memory = true;
         FOR_AXES (axis, tile_dimensions(tile)) tile->steering[axis][at] += vector[axis] * (float)*behavior->weight;
     }
@@ -71,7 +82,7 @@ static void run(const Component *behavior, const Tile *tile) {
 static void release(Component *behavior) {
     const Host *self = behavior->self;
     for (int i = 0; self->visits && i < behavior->stage->threads; i++)
-        neighbor_list_free(&self->visits[i].neighbors, behavior->stage->memory);
+        visit_free(&self->visits[i], behavior->stage->memory);
 }
 
 const ComponentKind WIDE_NAME(behavior_host) = {

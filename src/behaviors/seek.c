@@ -72,30 +72,40 @@ static bool configure(Component *behavior, Error *error) {
            request_submit(behavior, self->reach, &self->nearest, error);
 }
 
-/* Agents that see no neighbours are in no order, so each lane searches alone. */
-static Nearest look_up_point(const Seek *self, const Tile *tile, int at) {
-    const Box *box = tile_box(tile);
-    WideVector position = tile_position(tile, at, box->dimensions);
-    WideVector places = position;
-    Nearest nearest = {0};
-    for (int lane = 0; lane < LANES && at + lane < tile->count; lane++) {
-        float place[3];
-        vector_get_lane(&position, lane, place);
-        uint32_t point = target_nearest_point(self->points, box, place, self->reach.radius);
-        if (point == NO_POINT) continue;
-        target_place(self->points, box, point, place);
-        vector_set_lane(&places, lane, place);
-        const double *v = self->points->velocity[point];
-        vector_set_lane(&nearest.velocity, lane, (float[3]){(float)v[0], (float)v[1], (float)v[2]});
-        nearest.rank[lane] = (int32_t)(point + 1);
+/* For a whole tile: what a target's index has found. */
+typedef struct Found {
+    uint32_t points[ROW_FLOATS];
+    float places[3][ROW_FLOATS];
+} Found;
+
+static bool uses_index(const Seek *self) { return self->points && self->points->index && self->reach.view_cosine < -1; }
+
+static void look_up_points(const Seek *self, const Tile *tile, Found *found) {
+    PointSearch search = {.count = tile->count, self->reach.radius, found->points};
+    FOR_AXES (axis, tile_dimensions(tile)) {
+        search.from[axis] = tile->group->position[axis] + tile->begin;
+        search.places[axis] = found->places[axis];
     }
-    nearest.offset = vector_keep(nearest.rank != 0, vector_between(box, position, places));
+    WIDE_NAME(find_nearest_points)(self->points->index, tile_box(tile), &search);
+}
+
+static Nearest nearest_found(const Seek *self, const Tile *tile, int at, Found *found, bool wants_velocity) {
+    const Box *box = tile_box(tile);
+    WideVector places =
+        vector_load((float *const[3]){found->places[0], found->places[1], found->places[2]}, at, box->dimensions);
+    Nearest nearest = {.rank = wide_load_int(found->points + at) + 1};
+    nearest.offset =
+        vector_keep(nearest.rank != 0, vector_between(box, tile_position(tile, at, box->dimensions), places));
     nearest.squared = vector_dot(nearest.offset, nearest.offset, box->dimensions);
+    for (unsigned lanes = wants_velocity ? wide_bits(nearest.rank != 0) : 0; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        const double *v = self->points->velocity[found->points[at + lane]];
+        vector_set_lane(&nearest.velocity, lane, (float[3]){(float)v[0], (float)v[1], (float)v[2]});
+    }
     return nearest;
 }
 
 static Nearest nearest_point(const Seek *self, const Tile *tile, int at) {
-    if (self->points->index && self->reach.view_cosine < -1) return look_up_point(self, tile, at);
     Block block = block_for_points(tile, at, &self->reach);
     Nearest nearest = {0};
     for (size_t k = 0; k < self->points->count; k++) {
@@ -116,15 +126,18 @@ WIDE_INLINE WideVector lead(const Seek *self, const Tile *tile, int at, Nearest 
     return vector_add(nearest.offset, vector_scale(nearest.velocity, wide_keep(speed > 0, time)));
 }
 
-static Nearest nearest_quarry(const Seek *self, const Tile *tile, int at) {
+static Nearest nearest_quarry(const Seek *self, const Tile *tile, int at, Found *found, bool wants_velocity) {
+    if (uses_index(self)) return nearest_found(self, tile, at, found, wants_velocity);
     return self->points ? nearest_point(self, tile, at) : nearest_load(tile_row(tile, self->nearest, SUM_LAW, 0) + at);
 }
 
 static void steer(const Component *behavior, const Tile *tile, bool leads) {
     const Seek *self = behavior->self;
     int dimensions = tile_dimensions(tile);
+    Found found;
+    if (uses_index(self)) look_up_points(self, tile, &found);
     FOR_BLOCKS (at, tile) {
-        Nearest nearest = nearest_quarry(self, tile, at);
+        Nearest nearest = nearest_quarry(self, tile, at, &found, leads);
         WideVector aim = leads ? lead(self, tile, at, nearest, dimensions) : nearest.offset;
         tile_steer(tile, behavior, at, vector_unit(aim, dimensions), dimensions);
     }
@@ -141,8 +154,10 @@ static bool configure_arrive(Component *behavior, Error *error) {
 static void arrive(const Component *behavior, const Tile *tile) {
     const Seek *self = behavior->self;
     int dimensions = tile_dimensions(tile);
+    Found found;
+    if (uses_index(self)) look_up_points(self, tile, &found);
     FOR_BLOCKS (at, tile) {
-        Nearest nearest = nearest_quarry(self, tile, at);
+        Nearest nearest = nearest_quarry(self, tile, at, &found, true);
         WideVector steering =
             approach_steering(&self->approach, tile, at, nearest.offset, nearest.velocity, dimensions);
         tile_steer(tile, behavior, at, vector_keep(nearest.rank != 0, steering), dimensions);

@@ -18,9 +18,19 @@ typedef struct Extension {
 /* Appends copies of a list to another. False if memory ran out. */
 bool extensions_append(Extension **list, const Extension *more, Arena *arena);
 
+/* The arrays that a list shows, for filling. */
+typedef struct NeighborArrays {
+    uint32_t *id;
+    int *group;
+    float *distance;
+    float (*offset)[3];
+    float (*velocity)[3];
+} NeighborArrays;
+
 /* Sightings as the host sees them. Start from zero. */
 typedef struct NeighborList {
     ThrongNeighbors shown;
+    NeighborArrays arrays;
     Sightings sightings;
     void *block;
     size_t capacity;
@@ -31,17 +41,8 @@ bool neighbor_list_fill(NeighborList *list, const Stage *stage, const Gaze *gaze
                         const Group *only);
 void neighbor_list_free(NeighborList *list, const Memory *memory);
 
-/* The arrays that a list shows, for filling. */
-typedef struct NeighborArrays {
-    uint32_t *id;
-    int *group;
-    float *distance;
-    float (*offset)[3];
-    float (*velocity)[3];
-} NeighborArrays;
-
-/* False if memory ran out. */
-bool neighbor_list_resize(NeighborList *list, const Memory *memory, size_t count, NeighborArrays *arrays);
+/* Makes room for `count`, and for a vector that begins at the last. New room is zero. False if memory ran out. */
+bool neighbor_list_reserve(NeighborList *list, const Memory *memory, size_t count);
 
 /* Lists all that a gaze takes in. It declines if they are many, or if a watched group is taking turns. */
 typedef enum FewOutcome { FEW_LISTED, FEW_DECLINED, FEW_LACKED_MEMORY } FewOutcome;
@@ -57,9 +58,12 @@ typedef struct Visit {
     const NearestFinder *finder; /* its user sets this, for a reach that wants only the nearest */
     uint32_t draws;              /* its user sets this to 0 for each agent's turn */
     int worker;                  /* its user sets this */
-    bool is_listed, lacked_memory;
-    NeighborList neighbors;
+    bool has_neighbors, has_unsorted, lacked_memory;
+    NeighborList neighbors, unsorted;
     char apart[64];
 } Visit;
 
-const ThrongAgent *visit_agent(Visit *visit, const Component *component, size_t place, const Request *reach);
+/* `heading` is the agent's group_heading, which a behaviour works out for a block at once. */
+const ThrongAgent *visit_agent(Visit *visit, const Component *component, size_t place, float heading,
+                               const Request *reach);
+void visit_free(Visit *visit, const Memory *memory);

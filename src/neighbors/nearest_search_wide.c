@@ -3,6 +3,7 @@
  *
  * A quick walk keeps only squared distances, whose last bits give way to a tag that tells the point. That order is the
  * true one unless two come out alike, and for those few blocks an exact walk keeps whole squares and ids. */
+#include "base/order_wide.h"
 #include "neighbors/nearest.h"
 #include "neighbors/pairs_wide.h"
 
@@ -17,17 +18,23 @@ typedef struct Entry {
     WideInt number;
 } Entry;
 
-typedef struct Walk {
+#define NO_KEY ((WideInt)wide(FLT_MAX))
+
+typedef struct Asking {
     Block block;
     WideInt self;
     Wide limit; /* the squared radius; below 0 in lanes without an asker */
     float view_cosine, view_sine;
+} Asking;
+
+typedef struct Walk {
+    Asking asking;
     int count;
     uint32_t home; /* the askers' place among the watched tree's points; NOBODY if they are of another tree */
 
-    Wide tagged[MOST_FOR_QUICK + 1]; /* one more than is wanted, to show a tie for the last place */
+    WideInt tagged[MOST_FOR_QUICK + KEY_BATCH]; /* one more than is wanted, to show a tie for the last place */
     Wide bound;
-    uint32_t met[TAGS / KD_LEAF]; /* where each leaf so far begins */
+    uint32_t met[TAGS + 1]; /* by tag, the points' numbers; then NOBODY */
     int met_count;
 
     Entry list[MAX_NEAREST];
@@ -67,20 +74,20 @@ WIDE_INLINE void insert(Walk *walk, Entry new, Mask enters) {
 }
 
 /* The lanes that see a point, and its squared distance. */
-WIDE_INLINE Mask sees_point(const Walk *walk, const KdPoint *point, Wide *squared, Manner manner) {
-    const Block *block = &walk->block;
+WIDE_INLINE Mask sees_point(const Asking *asking, const KdPoint *point, Wide *squared, Manner manner) {
+    const Block *block = &asking->block;
     Pair pair = {vector_subtract(vector_from(point->at), block->position)};
     if (manner.wraps) pair.offset = vector_shortest(block->box, pair.offset, manner.dimensions);
     *squared = pair.squared = vector_dot(pair.offset, pair.offset, manner.dimensions);
-    Mask sees = (wide_int((int32_t)point->number) != walk->self) & (pair.squared <= walk->limit);
-    return walk->view_cosine < -1 ? sees : sees & pair_in_view(block, pair, walk->view_cosine, manner.dimensions);
+    Mask sees = (wide_int((int32_t)point->number) != asking->self) & (pair.squared <= asking->limit);
+    return asking->view_cosine < -1 ? sees : sees & pair_in_view(block, pair, asking->view_cosine, manner.dimensions);
 }
 
-WIDE_INLINE void meet_leaf_exactly(Walk *walk, const NearestJob *job, KdBranch leaf, Manner manner) {
+WIDE_INLINE void meet_exactly(Walk *walk, const NearestJob *job, Span span, Manner manner) {
     const Entry *last = &walk->list[walk->count - 1];
-    for (const KdPoint *point = job->watched->points + leaf.begin; point < job->watched->points + leaf.end; point++) {
+    for (const KdPoint *point = job->watched->points + span.begin; point < job->watched->points + span.end; point++) {
         Wide squared;
-        Mask sees = sees_point(walk, point, &squared, manner);
+        Mask sees = sees_point(&walk->asking, point, &squared, manner);
         Entry new = {wide_pick(sees, squared, wide(INFINITY)), rank_of(job->ids[point->number]),
                      wide_int((int32_t)point->number)};
         Mask enters = comes_before(new.squared, new.rank, last);
@@ -88,30 +95,29 @@ WIDE_INLINE void meet_leaf_exactly(Walk *walk, const NearestJob *job, KdBranch l
     }
 }
 
-/* All of the leaf's points pass each place of the list together, and it keeps the least. Nothing here branches. */
-WIDE_INLINE void meet_leaf_quickly(Walk *walk, const NearestJob *job, KdBranch leaf, Manner manner) {
-    Wide passing[KD_LEAF];
-    WideInt tag = wide_int(walk->met_count * KD_LEAF);
-    walk->met[walk->met_count++] = leaf.begin;
-#pragma GCC unroll 8
-    for (uint32_t i = 0; i < KD_LEAF; i++) {
-        passing[i] = wide(FLT_MAX);
-        if (leaf.begin + i >= leaf.end) continue;
+/* Gives each point the next tag, and a key for each lane. False if the tags run out. */
+WIDE_INLINE bool tag_points(Walk *walk, const NearestJob *job, Span span, WideInt *restrict keys, Manner manner) {
+    if (span.end - span.begin > (uint32_t)(TAGS - walk->met_count)) return false;
+    uint32_t *met = walk->met + walk->met_count;
+    WideInt tag = wide_int(walk->met_count);
+    walk->met_count += (int)(span.end - span.begin);
+    const Asking asking = walk->asking;
+    for (const KdPoint *point = job->watched->points + span.begin, *end = point + (span.end - span.begin); point < end;
+         point++) {
         Wide squared;
-        Mask sees = sees_point(walk, &job->watched->points[leaf.begin + i], &squared, manner);
-        passing[i] = wide_pick(sees, (Wide)(((WideInt)squared & -TAGS) | (tag + (int32_t)i)), passing[i]);
+        Mask sees = sees_point(&asking, point, &squared, manner);
+        *keys++ = pick_bits(sees, ((WideInt)squared & -TAGS) | tag, NO_KEY);
+        *met++ = point->number;
+        tag += 1;
     }
-    for (Wide *place = walk->tagged; place <= walk->tagged + walk->count; place++) {
-        Wide least = *place;
-#pragma GCC unroll 8
-        for (int i = 0; i < KD_LEAF; i++) {
-            Wide other = passing[i];
-            passing[i] = wide_max(least, other);
-            least = wide_min(least, other);
-        }
-        *place = least;
-    }
-    walk->bound = wide_min(walk->limit, (Wide)((WideInt)walk->tagged[walk->count - 1] | (TAGS - 1)));
+    return true;
+}
+
+/* `keys` has room to be filled up to a whole batch. */
+WIDE_INLINE void keep_nearest(Walk *walk, WideInt *restrict keys, int count) {
+    for (int i = 0; i < KEY_BATCH - 1; i++) keys[count + i] = NO_KEY;
+    for (int i = 0; i < count; i += KEY_BATCH) keys_keep_least(walk->tagged, walk->count + 1, keys + i);
+    walk->bound = wide_min(walk->asking.limit, (Wide)(walk->tagged[walk->count - 1] | (TAGS - 1)));
 }
 
 /* Rounded as offsets are, and rounding keeps order: no point in the box comes out nearer than this. */
@@ -133,7 +139,7 @@ WIDE_INLINE Wide squared_gap(const Block *block, const KdNode *node, Manner mann
 /* The lanes that surely see nothing of the ball round a box. Without this, an agent that looks out of the flock would
  * search all of it. The margins cover the rounding. */
 WIDE_INLINE Mask is_out_of_view(const Walk *walk, const KdNode *node, bool wraps, int dimensions) {
-    const Block *block = &walk->block;
+    const Block *block = &walk->asking.block;
     float half[3];
     FOR_AXES (axis, 3) half[axis] = (node->high[axis] - node->low[axis]) / 2;
     WideVector offset = vector_add(vector_subtract(vector_from(node->low), block->position), vector_from(half));
@@ -149,7 +155,8 @@ WIDE_INLINE Mask is_out_of_view(const Walk *walk, const KdNode *node, bool wraps
     }
     Wide squared = vector_dot(offset, offset, dimensions), ahead = vector_dot(offset, block->facing, dimensions);
     Wide aside = wide_sqrt(wide_max(squared - ahead * ahead, wide(0)));
-    return is_known & (aside * walk->view_cosine - ahead * walk->view_sine > radius + 0.004f * wide_sqrt(squared));
+    return is_known &
+           (aside * walk->asking.view_cosine - ahead * walk->asking.view_sine > radius + 0.004f * wide_sqrt(squared));
 }
 
 /* The branches that are yet to be visited. Compilers would copy an array of structs by way of the stack, and stall. */
@@ -168,8 +175,8 @@ WIDE_INLINE void put_waiting(Waiting *waiting, int depth, KdBranch branch, Wide 
 WIDE_INLINE bool is_worth_a_visit(const Walk *walk, const KdNode *node, Wide gap, Manner manner) {
     Mask hopes =
         manner.is_quick ? gap <= walk->bound : comes_before(gap, rank_of(node->least_id), &walk->list[walk->count - 1]);
-    return wide_any(hopes) &&
-           (walk->view_cosine < -1 || wide_any(hopes & ~is_out_of_view(walk, node, manner.wraps, manner.dimensions)));
+    return wide_any(hopes) && (walk->asking.view_cosine < -1 ||
+                               wide_any(hopes & ~is_out_of_view(walk, node, manner.wraps, manner.dimensions)));
 }
 
 /* Stacks the askers' own leaf, if they have one, on all the branches that the way there passes. */
@@ -179,7 +186,8 @@ WIDE_INLINE int stack_way_home(const Walk *walk, const NearestJob *job, Waiting 
     while (manner.is_quick && walk->home != NOBODY && !kd_is_leaf(branch)) {
         bool is_upper = walk->home >= kd_child(branch, true).begin;
         KdBranch passed = kd_child(branch, !is_upper);
-        put_waiting(waiting, depth++, passed, squared_gap(&walk->block, &job->watched->nodes[passed.node], manner));
+        put_waiting(waiting, depth++, passed,
+                    squared_gap(&walk->asking.block, &job->watched->nodes[passed.node], manner));
         branch = kd_child(branch, is_upper);
     }
     put_waiting(waiting, depth, branch, wide(0));
@@ -188,11 +196,14 @@ WIDE_INLINE int stack_way_home(const Walk *walk, const NearestJob *job, Waiting 
 
 /* False if a quick walk runs out of tags. */
 WIDE_INLINE bool meet_leaf(Walk *walk, const NearestJob *job, KdBranch leaf, Manner manner) {
-    if (manner.is_quick && walk->met_count == TAGS / KD_LEAF) return false;
-    if (manner.is_quick)
-        meet_leaf_quickly(walk, job, leaf, manner);
-    else
-        meet_leaf_exactly(walk, job, leaf, manner);
+    Span span = {leaf.begin, leaf.end};
+    if (!manner.is_quick) {
+        meet_exactly(walk, job, span, manner);
+        return true;
+    }
+    WideInt keys[KD_LEAF + KEY_BATCH];
+    if (!tag_points(walk, job, span, keys, manner)) return false;
+    keep_nearest(walk, keys, (int)(span.end - span.begin));
     return true;
 }
 
@@ -205,8 +216,8 @@ WIDE_INLINE bool walk_tree(Walk *walk, const NearestJob *job, Manner manner) {
         if (!is_worth_a_visit(walk, &nodes[branch.node], waiting.gap[depth], manner)) continue;
         if (!kd_is_leaf(branch)) {
             KdBranch lower = kd_child(branch, false), upper = kd_child(branch, true);
-            Wide below = squared_gap(&walk->block, &nodes[lower.node], manner);
-            Wide above = squared_gap(&walk->block, &nodes[upper.node], manner);
+            Wide below = squared_gap(&walk->asking.block, &nodes[lower.node], manner);
+            Wide above = squared_gap(&walk->asking.block, &nodes[upper.node], manner);
             int upper_first = above[0] < below[0];
             if (!manner.is_quick && above[0] == below[0])
                 upper_first = nodes[upper.node].least_id < nodes[lower.node].least_id;
@@ -223,25 +234,27 @@ WIDE_INLINE bool walk_tree(Walk *walk, const NearestJob *job, Manner manner) {
 /* Lanes without an asker get a list that nothing can better. */
 WIDE_INLINE void empty_lists(Walk *walk, bool is_quick) {
     if (is_quick) {
-        for (int i = 0; i <= walk->count; i++) walk->tagged[i] = wide(FLT_MAX);
-        walk->bound = walk->limit;
+        for (int i = 0; i <= (walk->count | (KEY_BATCH - 1)); i++) walk->tagged[i] = NO_KEY;
+        walk->bound = walk->asking.limit;
         walk->met_count = 0;
         return;
     }
-    Mask asks = walk->limit >= 0;
+    Mask asks = walk->asking.limit >= 0;
     for (int i = 0; i < walk->count; i++)
-        walk->list[i] = (Entry){wide_keep(asks, walk->limit), wide_pick_int(asks, rank_of(UINT32_MAX), rank_of(0)),
-                                wide_int((int32_t)NOBODY)};
+        walk->list[i] = (Entry){wide_keep(asks, walk->asking.limit),
+                                wide_pick_int(asks, rank_of(UINT32_MAX), rank_of(0)), wide_int((int32_t)NOBODY)};
 }
 
 WIDE_INLINE bool meet_spans(Walk *walk, const NearestJob *job, const Spans *spans, Manner manner) {
+    WideInt keys[TAGS + KEY_BATCH];
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
         walk->pairs_met += (int64_t)(span->end - span->begin) * LANES;
-        for (uint32_t at = span->begin; at < span->end; at += KD_LEAF) {
-            KdBranch leaf = {.begin = at, .end = span->end - at < KD_LEAF ? span->end : at + KD_LEAF};
-            if (!meet_leaf(walk, job, leaf, manner)) return false;
-        }
+        if (!manner.is_quick)
+            meet_exactly(walk, job, *span, manner);
+        else if (!tag_points(walk, job, *span, keys + walk->met_count, manner))
+            return false;
     }
+    if (manner.is_quick) keep_nearest(walk, keys, walk->met_count);
     return true;
 }
 
@@ -249,9 +262,9 @@ WIDE_INLINE bool walk_cells(Walk *walk, const NearestJob *job, bool is_quick, in
     const CellIndex *index = &job->cells->index;
     float low[3] = {0};
     float high[3] = {0};
-    wide_range(wide_int(-1), walk->block.position.x, &low[0], &high[0]);
-    wide_range(wide_int(-1), walk->block.position.y, &low[1], &high[1]);
-    if (dimensions == 3) wide_range(wide_int(-1), walk->block.position.z, &low[2], &high[2]);
+    wide_range(wide_int(-1), walk->asking.block.position.x, &low[0], &high[0]);
+    wide_range(wide_int(-1), walk->asking.block.position.y, &low[1], &high[1]);
+    if (dimensions == 3) wide_range(wide_int(-1), walk->asking.block.position.z, &low[2], &high[2]);
     float radius = index->cell < job->reach->radius ? index->cell : job->reach->radius;
     for (;;) {
         Spans spans;
@@ -270,11 +283,11 @@ WIDE_INLINE bool walk_cells(Walk *walk, const NearestJob *job, bool is_quick, in
 }
 
 WIDE_INLINE bool walk_as_suits(Walk *walk, const NearestJob *job, bool is_quick) {
-    bool is_flat = walk->block.box->dimensions == 2;
+    bool is_flat = walk->asking.block.box->dimensions == 2;
     empty_lists(walk, is_quick);
     if (job->cells) return is_flat ? walk_cells(walk, job, is_quick, 2) : walk_cells(walk, job, is_quick, 3);
     if (!job->watched->count) return true;
-    if (walk->block.box->edges == THRONG_EDGES_WRAP)
+    if (walk->asking.block.box->edges == THRONG_EDGES_WRAP)
         return is_flat ? walk_tree(walk, job, (Manner){is_quick, true, 2})
                        : walk_tree(walk, job, (Manner){is_quick, true, 3});
     return is_flat ? walk_tree(walk, job, (Manner){is_quick, false, 2})
@@ -288,19 +301,21 @@ static uint32_t *list_of(const NearestJob *job, const KdPoint *asker) {
 /* False if the order is in doubt. A tag on a square of 0 is a subnormal number, which a host may have had flushed. */
 static bool list_quickly(Walk *walk, const NearestJob *job, const KdPoint *askers, int count) {
     if (!walk_as_suits(walk, job, true)) return false;
-    Mask doubts = walk->tagged[0] < FLT_MIN;
-    for (const Wide *place = walk->tagged; place < walk->tagged + walk->count; place++)
-        doubts |= (((WideInt)place[0] ^ (WideInt)place[1]) < TAGS) & (place[0] < FLT_MAX);
-    if (wide_any(doubts)) return false;
-    for (int lane = 0; lane < count; lane++) {
-        uint32_t *list = list_of(job, &askers[lane]);
-        for (int i = 0; i < walk->count; i++) {
-            uint32_t tag = (uint32_t)((WideInt)walk->tagged[i])[lane] % TAGS;
-            list[i] = walk->tagged[i][lane] < FLT_MAX
-                          ? job->watched->points[walk->met[tag / KD_LEAF] + tag % KD_LEAF].number
-                          : NOBODY;
-        }
+    Mask doubts = (Wide)walk->tagged[0] < FLT_MIN;
+    int32_t tags[MOST_FOR_QUICK][LANES];
+    const int wanted = walk->count;
+    for (int i = 0; i < wanted; i++) {
+        Mask exists = walk->tagged[i] < NO_KEY;
+        doubts |= ((walk->tagged[i] ^ walk->tagged[i + 1]) < TAGS) & exists;
+        wide_store_int(tags[i], wide_pick_int(exists, walk->tagged[i] & (TAGS - 1), wide_int(TAGS)));
     }
+    if (wide_any(doubts)) return false;
+    /* Lanes without an asker go first, and the first asker's own list then overwrites theirs. */
+    uint32_t *lists[LANES];
+    FOR_LANES (lane) lists[lane] = list_of(job, &askers[lane < count ? lane : 0]);
+    for (int i = 0; i < wanted; i++)
+#pragma GCC unroll 16
+        for (int lane = LANES - 1; lane >= 0; lane--) lists[lane][i] = walk->met[tags[i][lane]];
     return true;
 }
 
@@ -325,14 +340,19 @@ static WideVector facing_of(const Group *group, const KdPoint *askers, int count
 }
 
 static void begin_walk(Walk *walk, const NearestJob *job, const KdPoint *askers, int count) {
+    WideVector position = {0};
+    WideInt numbers = wide_int(0);
+#pragma GCC unroll 16
     FOR_LANES (lane) {
         const KdPoint *asker = &askers[lane < count ? lane : 0];
-        vector_set_lane(&walk->block.position, lane, asker->at);
-        walk->self[lane] = (int32_t)(job->first_self == NOBODY ? NOBODY : job->first_self + asker->number);
+        vector_set_lane(&position, lane, asker->at);
+        numbers[lane] = (int32_t)asker->number;
     }
-    if (walk->view_cosine >= -1) walk->block.facing = facing_of(job->group, askers, count);
+    walk->asking.block.position = position;
+    walk->asking.self = job->first_self == NOBODY ? wide_int((int32_t)NOBODY) : numbers + (int32_t)job->first_self;
+    if (walk->asking.view_cosine >= -1) walk->asking.block.facing = facing_of(job->group, askers, count);
     float limit = job->reach->radius * job->reach->radius;
-    walk->limit = wide_pick(wide_lane_numbers() < count, wide(limit < FLT_MAX ? limit : FLT_MAX), wide(-1));
+    walk->asking.limit = wide_pick(wide_lane_numbers() < count, wide(limit < FLT_MAX ? limit : FLT_MAX), wide(-1));
     walk->home = job->askers == job->watched ? (uint32_t)(askers - job->askers->points) : NOBODY;
 }
 
@@ -347,11 +367,11 @@ void WIDE_NAME(list_nearest)(void *context, size_t begin, size_t end, int worker
     const NearestJob *job = context;
     float cosine = job->reach->view_cosine;
     Walk walk;
-    walk.block = (Block){.box = &job->group->stage->space.box};
-    walk.self = wide_int(0);
+    walk.asking.block = (Block){.box = &job->group->stage->space.box};
+    walk.met[TAGS] = NOBODY;
     walk.count = job->reach->nearest;
-    walk.view_cosine = cosine;
-    walk.view_sine = sqrtf(fmaxf(1 - cosine * cosine, 0));
+    walk.asking.view_cosine = cosine;
+    walk.asking.view_sine = sqrtf(fmaxf(1 - cosine * cosine, 0));
     walk.pairs_met = 0;
     for (size_t first = begin; first < end;) {
         const KdPoint *askers = job->askers->points + first;

@@ -1,6 +1,6 @@
 /* From the lists of the nearest to the same rows that the neighbour pass fills. */
 #include "neighbors/nearest.h"
-#include "neighbors/pairs_wide.h"
+#include "neighbors/sums_wide.h"
 
 /* The agents of a tile, and their lists for one query. */
 typedef struct Listed {
@@ -41,7 +41,8 @@ WIDE_INLINE WideVector gather_vector(float *const columns[3], const uint32_t age
 }
 
 /* Takes from each watched group in turn the lanes whose numbers fall in it. */
-WIDE_INLINE Neighbor gather(const Listed *listed, int at, int rank, int dimensions) {
+WIDE_INLINE Neighbor gather(const Listed *listed, int at, const uint32_t *const lists[LANES], int rank,
+                            int dimensions) {
     const Tile *tile = listed->tile;
     const Stage *stage = tile->group->stage;
     WideVector place = {0}, velocity = {0};
@@ -50,41 +51,37 @@ WIDE_INLINE Neighbor gather(const Listed *listed, int at, int rank, int dimensio
     for (const Group *group = listed->first_watched; group < stage->groups + stage->group_count; group++) {
         if (!listed->reach->watches[group - stage->groups] || !group->count) continue;
         uint32_t agents[LANES];
-        int32_t here[LANES];
 #pragma GCC unroll 16
-        FOR_LANES (lane) {
-            uint32_t number =
-                at + lane < tile->count ? listed->lists[(at + lane) * listed->reach->nearest + rank] : NOBODY;
-            here[lane] = -(number - first < group->count);
-            agents[lane] = number - first < group->count ? number - first : 0;
-        }
-        Mask is_here = wide_load_int(here);
+        FOR_LANES (lane) agents[lane] = lists[lane][rank] - first;
+        WideInt numbers = wide_load_int(agents);
+        Mask is_here = (numbers >= 0) & (numbers < (int32_t)group->count);
+        wide_store_int(agents, numbers & is_here);
         place = vector_pick(is_here, gather_vector(group->position, agents, dimensions), place);
         velocity = vector_pick(is_here, gather_vector(group->velocity, agents, dimensions), velocity);
         exists |= is_here;
         first += (uint32_t)group->count;
     }
-    WideVector offset = vector_between(tile_box(tile), tile_position(tile, at, dimensions), place);
+    WideVector offset = vector_subtract(place, tile_position(tile, at, dimensions));
+    if (tile_box(tile)->edges == THRONG_EDGES_WRAP) offset = vector_shortest(tile_box(tile), offset, dimensions);
     return (Neighbor){exists, {offset, vector_dot(offset, offset, dimensions)}, velocity};
 }
 
-WIDE_INLINE void add_to_rows(float *row, Mask sees, WideVector term, int dimensions) {
-    rows_store(row, vector_add(rows_load(row, dimensions), vector_keep(sees, term)), dimensions);
-}
-
-WIDE_INLINE void add_neighbor(const Tile *tile, const Request *request, int at, const Neighbor *neighbor,
-                              int dimensions) {
-    Pair pair = neighbor->pair;
-    Mask sees = neighbor->exists & (pair.squared <= request->radius * request->radius);
-    float *count = tile_row(tile, request, SUM_COUNT, 0) + at;
-    if (request->wanted & WANT(SUM_COUNT)) wide_store_int(count, wide_load_int(count) - sees);
-    if (request->wanted & WANT(SUM_OFFSET))
-        add_to_rows(tile_row(tile, request, SUM_OFFSET, 0) + at, sees, pair.offset, dimensions);
-    if (request->wanted & WANT(SUM_VELOCITY))
-        add_to_rows(tile_row(tile, request, SUM_VELOCITY, 0) + at, sees, neighbor->velocity, dimensions);
-    if (request->wanted & WANT(SUM_INVERSE))
-        add_to_rows(tile_row(tile, request, SUM_INVERSE, 0) + at, sees & (pair.squared > COINCIDENT * COINCIDENT),
-                    vector_scale(pair.offset, 1 / pair.squared), dimensions);
+WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at, const Neighbor *neighbors,
+                               int dimensions) {
+    const Block block = {.tile = tile, .at = at};
+    const unsigned wanted = request->wanted;
+    Sums sums = {0};
+    for (const Neighbor *neighbor = neighbors; neighbor < neighbors + request->nearest; neighbor++) {
+        Pair pair = neighbor->pair;
+        Mask sees = neighbor->exists & (pair.squared <= request->radius * request->radius);
+        sums.count -= sees;
+        sums.offset = vector_add(sums.offset, vector_keep(sees, pair.offset));
+        sums.velocity = vector_add(sums.velocity, vector_keep(sees, neighbor->velocity));
+        if (!(wanted & WANT(SUM_INVERSE))) continue;
+        Mask is_apart = sees & (pair.squared > COINCIDENT * COINCIDENT);
+        sums.inverse = vector_add(sums.inverse, vector_keep(is_apart, vector_scale(pair.offset, 1 / pair.squared)));
+    }
+    sums_store(&block, request, sums, wanted, dimensions);
 }
 
 /* A law takes one list of candidates for a whole block, so it is called for one lane at a time. */
@@ -136,12 +133,14 @@ WIDE_INLINE void sum_listed(const Listed *listed, int dimensions) {
             batch[count++] = request;
             if (request->nearest > ranks) ranks = request->nearest;
         }
-        FOR_BLOCKS (at, tile)
-            for (int rank = 0; rank < ranks; rank++) {
-                Neighbor neighbor = gather(listed, at, rank, dimensions);
-                for (int i = 0; i < count; i++)
-                    if (rank < batch[i]->nearest) add_neighbor(tile, batch[i], at, &neighbor, dimensions);
-            }
+        FOR_BLOCKS (at, tile) {
+            const uint32_t *lists[LANES];
+            FOR_LANES (lane)
+                lists[lane] = listed->lists + (at + lane < tile->count ? at + lane : at) * listed->reach->nearest;
+            Neighbor neighbors[MAX_NEAREST];
+            for (int rank = 0; rank < ranks; rank++) neighbors[rank] = gather(listed, at, lists, rank, dimensions);
+            for (int i = 0; i < count; i++) add_neighbors(tile, batch[i], at, neighbors, dimensions);
+        }
     }
 }
 

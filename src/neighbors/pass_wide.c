@@ -128,7 +128,10 @@ WIDE_INLINE Outline outline_of(const Blocks *blocks, int b, int dimensions) {
     return outline;
 }
 
-static void search_round(const CellIndex *index, Outline outline, float radius, Spans *spans) {
+/* It makes its own outline: one that was handed over in memory would stall every block, searched or not. */
+static __attribute__((noinline)) void search_round(const CellIndex *index, const Blocks *blocks, int b, float radius,
+                                                   Spans *spans) {
+    Outline outline = outline_of(blocks, b, index->box->dimensions);
     cell_index_find(index, outline.low, outline.high, radius, spans);
 }
 
@@ -181,7 +184,7 @@ WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks 
             if (boxes.corner[b - first] >= 0)
                 bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
             else
-                search_round(index, outline, requests[0].radius, &spans);
+                search_round(index, blocks, b, requests[0].radius, &spans);
             Block block = block_of(&own_tile, watch, blocks, b, &spans, dimensions);
             Wide nearest = fused ? sum_spans(&block, &outline, &spans, requests, few, fusion, dimensions) : wide(0);
             if (wide_any(block.agents & (nearest <= rest_radius * rest_radius)))
@@ -197,6 +200,7 @@ WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks 
     }
 WATCHER(watch_listed, 0, 0)
 WATCHER(watch_counting, WANT(SUM_COUNT), 0)
+WATCHER(watch_offset, WANT(SUM_OFFSET), 0)
 WATCHER(watch_flocking, FLOCKING, 0)
 WATCHER(watch_flocking_and_offset, FLOCKING, WANT(SUM_OFFSET))
 WATCHER(watch_flocking_and_inverse, FLOCKING, WANT(SUM_INVERSE))
@@ -213,6 +217,8 @@ void WIDE_NAME(sum_neighbors)(const Tile *tile, const Watch *watches) {
         unsigned wide = plain_sums(watch, 0), close = plain_sums(watch, 1);
         if (wide == WANT(SUM_COUNT))
             watch_counting(tile, watch, &blocks);
+        else if (wide == WANT(SUM_OFFSET))
+            watch_offset(tile, watch, &blocks);
         else if (wide != FLOCKING)
             watch_listed(tile, watch, &blocks);
         else if (close == WANT(SUM_OFFSET))
@@ -235,7 +241,7 @@ WIDE_INLINE void visit_each_block(const Tile *tile, const CellIndex *index, floa
             if (boxes.corner[b - first] >= 0)
                 bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
             else
-                search_round(index, outline_of(&blocks, b, dimensions), radius, &spans);
+                search_round(index, &blocks, b, radius, &spans);
             visit(context, blocks.starts[b], blocks.starts[b + 1] - blocks.starts[b], &spans);
         }
     }

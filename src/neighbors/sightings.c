@@ -149,7 +149,7 @@ bool sightings_find(Sightings *sightings, const Stage *stage, const Gaze *gaze, 
         if (!(gaze->among ? search_list(&search, group, first) : search_group(&search, group))) return false;
         first += group->count;
     }
-    keep_nearest(sightings, gaze->most);
+    if (!gaze->is_unsorted) keep_nearest(sightings, gaze->most);
     return true;
 }
 
@@ -166,8 +166,11 @@ bool sightings_find_points(Sightings *sightings, const Stage *stage, const Gaze 
 
 void sightings_free(Sightings *sightings, const Memory *memory) { memory_free(memory, sightings->items); }
 
-void group_expect_searches(Group *group, float radius) {
-    if (group->index.cell > 0) return;
+void group_fit_cells(Group *group, float radius) {
     cell_index_set_cell(&group->index, radius > 0 && radius < LARGEST_STATE ? radius : 1);
     group->sorted = false;
+}
+
+void group_expect_searches(Group *group, float radius) {
+    if (!(group->index.cell > 0)) group_fit_cells(group, radius);
 }

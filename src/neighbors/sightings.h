@@ -12,6 +12,7 @@ typedef struct Gaze {
     uint32_t self;                /* an id to leave out, or NOBODY */
     float view_cosine, facing[3]; /* as a Request's; facing nowhere sees all round */
     const uint32_t *among;        /* NULL, or the only `most` candidates, as a NearestFinder lists them */
+    bool is_unsorted;             /* the list is left by group and place, and `most` must be no limit */
 } Gaze;
 
 typedef struct Sighting {
@@ -53,5 +54,8 @@ void gaze_offset(const Gaze *gaze, const Box *box, const float place[3], float o
 /* The runs of a group's agents that hold all those in range. The group must not be taking turns. */
 void gaze_find_spans(const Gaze *gaze, const Group *group, Spans *spans);
 
-/* Gives a group cells, if it has none, that suit searches of this radius once it is sorted. */
+/* Gives a group cells that suit searches of this radius once it is sorted. */
+void group_fit_cells(Group *group, float radius);
+
+/* The same, unless it has some. */
 void group_expect_searches(Group *group, float radius);

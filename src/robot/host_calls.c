@@ -16,7 +16,8 @@ static NATIVE(call_host) {
     for (int skip = buzz_variant(arguments); skip; skip--) code = code->next;
     worker->visit.worker = worker->number;
     ThrongCall call = {vm, code->name, arguments, count, BUZZ_NIL};
-    code->function(code->context, visit_agent(&worker->visit, component, worker->agent, NULL), &call);
+    float heading = group_heading(component->group, worker->agent);
+    code->function(code->context, visit_agent(&worker->visit, component, worker->agent, heading, NULL), &call);
     return worker->visit.lacked_memory ? buzz_fail_no_memory(vm) : call.result;
 }
 

@@ -327,7 +327,7 @@ static void free_fleet(Fleet *fleet) {
     const Memory *memory = fleet->stage->memory;
     for (ScriptWorker *worker = fleet->workers; worker < fleet->workers + fleet->stage->threads; worker++) {
         query_free(&worker->query);
-        neighbor_list_free(&worker->visit.neighbors, memory);
+        visit_free(&worker->visit, memory);
         memory_free(memory, worker->kept_links);
         memory_free(memory, worker->neighbors);
         memory_free(memory, worker->deliveries);

@@ -116,41 +116,62 @@ bool kernel_reads_field(const Kernel *kernel, const Field *field) {
     return false;
 }
 
-static void look_up_toward(const Box *box, const Input *input, const LaneRun *run, float *row) {
-    for (int i = 0; i < run->count; i++) {
-        float from[3] = {0};
-        FOR_AXES (axis, box->dimensions) from[axis] = run->position[axis][i];
-        uint32_t point = target_nearest_point(input->target, box, from, INFINITY);
-        if (point == NO_POINT) continue;
-        float place[3];
-        target_place(input->target, box, point, place);
-        row[i] = box_shortest(box, input->axis, place[input->axis] - from[input->axis]);
-    }
+static void look_up_places(const Kernel *kernel, const Target *target, const LaneRun *run, float places[3][LANE_ROW]) {
+    static FindNearestPoints *const find[] = {SIMD_ADDRESSES(find_nearest_points)};
+    uint32_t points[LANE_ROW];
+    PointSearch search = {{run->position[0], run->position[1], run->position[2]},
+                          run->count,
+                          INFINITY,
+                          points,
+                          {places[0], places[1], places[2]}};
+    find[kernel->stage->simd](target->index, &kernel->stage->space.box, &search);
 }
 
-/* Of two points as near, the first counts. A target that has lost its group has none. */
-static void fill_toward(const Box *box, const Input *input, const LaneRun *run, float *row) {
+/* Of two points as near, the first counts. A target that has lost its group has none, and leaves each its own place. */
+static void try_each_place(const Box *box, const Target *target, const LaneRun *run, float places[3][LANE_ROW]) {
     float least[LANE_AGENTS];
     for (int i = 0; i < run->count; i++) {
         least[i] = INFINITY;
-        row[i] = 0;
+        FOR_AXES (axis, box->dimensions) places[axis][i] = run->position[axis][i];
     }
-    if (input->target->is_lost) return;
-    if (input->target->index) {
-        look_up_toward(box, input, run, row);
-        return;
-    }
-    for (size_t point = 0; point < input->target->count; point++) {
+    for (size_t point = 0; point < target->count && !target->is_lost; point++) {
         float place[3];
-        target_place(input->target, box, point, place);
+        target_place(target, box, point, place);
         for (int i = 0; i < run->count; i++) {
             float offset[3] = {0};
             FOR_AXES (axis, box->dimensions)
                 offset[axis] = box_shortest(box, axis, place[axis] - run->position[axis][i]);
             if (!(dot3(offset, offset) < least[i])) continue;
             least[i] = dot3(offset, offset);
-            row[i] = offset[input->axis];
+            FOR_AXES (axis, 3) places[axis][i] = place[axis];
         }
+    }
+}
+
+static bool is_toward(const Input *input, const Target *target) {
+    return input->kind == INPUT_TOWARD && input->target == target;
+}
+
+/* One search serves every axis, so the first of a target's inputs fills the rows of them all. */
+static void fill_toward(const Kernel *kernel, const Input *input, const KernelWorker *worker) {
+    const LaneHandles *inputs = &kernel->program->agent_inputs;
+    const Box *box = &kernel->stage->space.box;
+    const Target *target = input->target;
+    const LaneRun *run = &worker->run;
+    int first = 0;
+    while (!is_toward(inputs->items[first], target)) first++;
+    if (inputs->items[first] != input) return;
+    float places[3][LANE_ROW];
+    if (target->index && !target->is_lost)
+        look_up_places(kernel, target, run, places);
+    else
+        try_each_place(box, target, run, places);
+    for (int number = first; number < inputs->count; number++) {
+        const Input *part = inputs->items[number];
+        if (!is_toward(part, target)) continue;
+        float *row = worker->scratch + (size_t)number * LANE_ROW;
+        for (int i = 0; i < run->count; i++)
+            row[i] = box_shortest(box, part->axis, places[part->axis][i] - run->position[part->axis][i]);
     }
 }
 
@@ -173,7 +194,7 @@ static const float *input_values(const Kernel *kernel, const Input *input, Kerne
         /* fall through */
     case INPUT_COLUMN: return group_floats(group, input->column->plane + input->axis) + range.begin;
     case INPUT_PLACE: return run->position[input->axis];
-    case INPUT_TOWARD: fill_toward(box, input, run, row); break;
+    case INPUT_TOWARD: fill_toward(kernel, input, &kernel->workers[range.worker]); break;
     case INPUT_INSIDE: fill_inside(box, input->zone, run, row); break;
     case INPUT_GRADIENT: field_sample(input->field, input->axis, run->position, range.count, row); break;
     case INPUT_FIELD:

@@ -54,6 +54,10 @@ typedef struct Columns {
  * False if memory ran out. */
 bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count);
 
+/* If the points are many and in no order, copies the columns into a rough one, from which they sort much more quickly.
+ * Returns whether it did. Either way the index must be sorted before it is searched. */
+bool cell_index_deal(CellIndex *index, const Columns *columns, size_t count);
+
 enum { MAX_SPANS = 1024 };
 
 /* Ascending runs of sorted points that do not overlap. */

@@ -92,7 +92,7 @@ static uint64_t choose_pivot(const KdPoint *points, size_t count, int axis, size
 }
 
 /* Sorts at most `room` points by counting those before each, which compilers vectorise. It ignores the last bits of
- * a coordinate: boxes are fitted afterwards, so a poor cut costs only time. */
+ * a coordinate, within KD_OVERLAP: boxes are fitted afterwards. */
 static inline void sort_few(KdPoint *points, KdPoint *spare, size_t count, int axis, int room) {
     int32_t keys[RANKED_POINTS], ranks[RANKED_POINTS] = {0};
     for (int i = 0; i < room; i++)

@@ -7,6 +7,9 @@
 /* Every leaf but the last is full, and leaves pair up from the first: the widest SIMD block is one branch. */
 enum { KD_LEAF = 8 };
 
+/* Along the axis that they were cut on, two siblings' boxes overlap by less than this share of the coordinate. */
+#define KD_OVERLAP 0x1p-15f
+
 typedef struct KdPoint {
     float at[3];
     uint32_t number; /* the caller's; no two alike */

@@ -172,6 +172,28 @@ TEST(a_moving_flock_stays_in_order) {
     throng_world_destroy(world);
 }
 
+/* So many in no order are dealt into piles first, which counts as a reordering of its own. */
+TEST(a_large_shuffled_group_is_sorted_with_all_its_values) {
+    const char *const worlds[] = {"{size: [300, 300], edges: wrap}", "{size: [300, 300, 300], edges: open}"};
+    const Layout layouts[] = {UNIFORM, OUTLIERS, LATTICE};
+    for (int variant = 0; variant < 3; variant++) {
+        Dice dice = {variant};
+        ThrongWorld *world =
+            world_of(scenario_from("{world: %s, groups: {a: {count: 66001, sight: 2, behaviors: {cohesion: 1}}}}",
+                                   worlds[variant % 2]),
+                     1 + variant, variant == 2 ? "scalar" : NULL);
+        Group *group = world->stage.groups;
+        scatter_agents(world, 0, layouts[variant], 300, 2, &dice);
+        uint64_t digest = group_digest(group);
+        uint32_t before = group->reorderings;
+        assert_true(group_sort(group, NULL));
+        assert_int_equal(group->reorderings - before, 2);
+        assert_in_cell_order(group);
+        assert_true(group_digest(group) == digest);
+        throng_world_destroy(world);
+    }
+}
+
 TEST(a_far_agent_does_not_enlarge_the_table) {
     ThrongWorld *world =
         world_from("groups: {a: {count: 5000, start: {density: 1}, sight: 2, behaviors: {cohesion: 1}}}");

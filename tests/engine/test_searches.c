@@ -42,6 +42,76 @@ TEST(an_index_finds_the_point_that_trying_them_all_does) {
     }
 }
 
+static uint32_t try_every_point(const Target *target, const Box *box, const float from[3], float radius) {
+    uint32_t nearest = NO_POINT;
+    float least = radius * radius;
+    for (uint32_t point = (uint32_t)target->count; point-- > 0;) {
+        float place[3];
+        float offset[3];
+        target_place(target, box, point, place);
+        FOR_AXES (axis, 3)
+            offset[axis] = axis < box->dimensions ? box_shortest(box, axis, place[axis] - from[axis]) : 0;
+        if (dot3(offset, offset) > least) continue;
+        least = dot3(offset, offset);
+        nearest = point;
+    }
+    return nearest;
+}
+
+/* Searchers wander in short steps, with a few leaps. Far from the origin, the tree's boxes overlap. */
+static void search_along_a_walk(const Target *target, const Box *box, float middle, Dice *dice) {
+    enum { COUNT = 101, ROOM = COUNT + MAX_LANES };
+    static FindNearestPoints *const paths[] = {SIMD_ADDRESSES(find_nearest_points)};
+    float from[3][ROOM] = {0};
+    float radius = dice_below(dice, 3) ? INFINITY : 0.5f;
+    uint32_t expected[COUNT];
+    float at[3] = {0};
+    for (int i = 0; i < COUNT; i++) {
+        FOR_AXES (axis, box->dimensions) {
+            float x =
+                i % 19 ? at[axis] + (float)dice_between(dice, -0.4, 0.4) : middle + (float)dice_between(dice, -9, 9);
+            from[axis][i] = at[axis] = box_confine(box, axis, x, 0);
+        }
+        expected[i] = try_every_point(target, box, at, radius);
+    }
+    for (Simd simd = 0; simd < SIMD_COUNT && simd_is_supported(simd); simd++) {
+        uint32_t points[ROOM];
+        float places[3][ROOM];
+        PointSearch search = {{from[0], from[1], from[2]}, COUNT, radius, points, {places[0], places[1], places[2]}};
+        paths[simd](target->index, box, &search);
+        assert_memory_equal(points, expected, sizeof expected);
+    }
+}
+
+TEST(searchers_that_walk_together_find_what_each_would_alone) {
+    const char *const spreads[] = {"9 * sin(%d * k * k)", "floor(9 * sin(%d * k * k))", "9 * pow(sin(%d * k * k), 9)"};
+    Dice dice = {2};
+    for (int variant = 0; variant < 15; variant++) {
+        int space = variant % 5;
+        int middle = space == 4 ? 400000 : 0;
+        char at[3][64];
+        FOR_AXES (axis, 3) snprintf(at[axis], sizeof at[axis], spreads[variant / 5], axis + 1);
+        ThrongWorld *world =
+            world_from("{world: %s, targets: {t1: {count: 1500, at: ['%d + %s', '%d + %s'%s%s%s]}}, "
+                       "groups: {a: {count: 1, behaviors: {seek: {target: t1}}}}}",
+                       space < 4 ? WORLDS[space] : "{edges: open}", middle, at[0], middle, at[1],
+                       space / 2 == 1 ? ", '" : "", space / 2 == 1 ? at[2] : "", space / 2 == 1 ? "'" : "");
+        for (int walk = 0; walk < 3; walk++)
+            search_along_a_walk(stage_target(&world->stage, "t1"), &world->stage.space.box, (float)middle, &dice);
+        throng_world_destroy(world);
+    }
+}
+
+TEST(toward_gives_each_target_and_axis_its_own) {
+    ThrongWorld *world = world_from("{targets: {few: {at: [[3, 4], [90, 90]]}, many: {count: 99, at: [-1 - k, 20]}}, "
+                                    "groups: {a: {count: 1, body: direct, behaviors: {rule: {steer: "
+                                    "'toward(many).y * toward(few) + toward(many)'}}}}}");
+    write_vectors(world, 0, THRONG_POSITION, &(Vec){0});
+    run_steps(world, 1);
+    assert_vec(read_vector(world, 0, THRONG_VELOCITY, 0), 58, 100, 0, 0);
+    throng_world_destroy(world);
+}
+
 TEST(sorting_many_seekers_changes_no_result) {
     uint64_t digests[2];
     for (int is_plain = 0; is_plain < 2; is_plain++) {
@@ -95,6 +165,7 @@ static void compare_lists(const Stage *stage, Dice *dice) {
     for (size_t agent = 0; agent < stage->groups->count; agent += 7) {
         Gaze gaze = gaze_of_agent(stage->groups, agent, (float)dice_below(dice, agent % 5 ? 5 : 30));
         if (agent % 3 == 0) gaze_narrow(&gaze, stage->groups, agent, (float)dice_between(dice, -1, 1));
+        gaze.is_unsorted = agent % 2;
         assert_true(neighbor_list_fill(&quick, stage, &gaze, (bool[]){true, true}, NULL));
         assert_true(neighbor_list_fill(&plain, stage, &gaze, NULL, NULL));
         assert_same_lists(&quick.shown, &plain.shown);

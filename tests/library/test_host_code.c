@@ -67,6 +67,69 @@ TEST(a_behavior_repeats_on_any_threads_and_draws_evenly) {
     assert_true(digests[0] == digests[1] && digests[0] == digests[2]);
 }
 
+/* Its vector depends on the order of the unsorted list. It is NaN, which fails the step, if that is not the sorted
+ * list's neighbours over again. */
+static void weigh_by_place(void *context UNUSED, const ThrongAgent *agent, float vector[3]) {
+    const ThrongNeighbors *any = throng_agent_neighbors_unsorted(agent);
+    const ThrongNeighbors *sorted = throng_agent_neighbors(agent);
+    size_t matches = 0;
+    for (size_t j = 0; j < sorted->count; j++) {
+        size_t i = 0;
+        while (i < any->count && any->id[i] != sorted->id[j]) i++;
+        if (i == any->count) continue;
+        bool is_same = any->group[i] == sorted->group[j] && any->distance[i] == sorted->distance[j];
+        for (int axis = 0; axis < 3; axis++) {
+            is_same &= any->offset[i][axis] == sorted->offset[j][axis];
+            is_same &= any->velocity[i][axis] == sorted->velocity[j][axis];
+            vector[axis] += any->offset[i][axis] / (float)(i + 9);
+        }
+        matches += is_same;
+    }
+    if (matches != sorted->count || matches != any->count) vector[0] = NAN;
+}
+
+TEST(an_unsorted_list_has_the_same_neighbors_in_an_order_that_repeats) {
+    const char *const groups[] = {"behaviors: {weigh: {kind: host, weight: 0, radius: 3, groups: [a, b]}}",
+                                  "behaviors: {weigh: {kind: host, weight: 0, nearest: 5}}",
+                                  "sight: 2, behaviors: {weigh: {kind: host, weight: 0, view: 3}}",
+                                  "update: shuffled, sight: 2, behaviors: {weigh: {kind: host, weight: 0}}"};
+    for (int variant = 0; variant < 8; variant++) {
+        uint64_t digests[2];
+        for (int way = 0; way < 2; way++) {
+            ThrongScenario *scenario = scenario_from(
+                "{world: {size: [%s], edges: wrap}, groups: {b: {count: 90}, a: {count: 1100, body: {speed: 1}, %s}}}",
+                variant % 2 ? "50, 40" : "20, 20, 15", groups[variant / 2]);
+            OK(throng_scenario_add_behavior(scenario, "weigh", weigh_by_place, NULL, &error));
+            ThrongWorld *world = world_of(scenario, 1 + way, way ? "scalar" : NULL);
+            /* A query gives cells to groups that have none. */
+            const ThrongNeighbors *found;
+            if (way) OK(throng_world_query(world, THRONG_ALL_GROUPS, (float[3]){0}, 7, &found, &error));
+            set_live(world, "groups.a.behaviors.weigh.weight", "1");
+            run_steps(world, 2);
+            digests[way] = throng_world_digest(world);
+            throng_world_destroy(world);
+        }
+        require(digests[0] == digests[1], "variant %d differs", variant);
+    }
+}
+
+static void face_heading(void *context UNUSED, const ThrongAgent *agent, float vector[3]) {
+    vector[0] = 2 * cosf(agent->heading);
+    vector[1] = 2 * sinf(agent->heading);
+}
+
+TEST(a_behavior_is_told_each_agents_heading) {
+    ThrongScenario *scenario = scenario_from("groups: {a: {count: 300, start: {speed: 1}, behaviors: {face: host}}}");
+    OK(throng_scenario_add_behavior(scenario, "face", face_heading, NULL, &error));
+    ThrongWorld *world = world_of(scenario, 1, NULL);
+    Vec *before = read_vectors(world, 0, THRONG_VELOCITY);
+    run_steps(world, 1);
+    Vec *after = read_vectors(world, 0, THRONG_VELOCITY);
+    for (int i = 0; i < 300; i++) assert_vec(after[i], 3 * before[i].x, 3 * before[i].y, 0, 1e-5);
+    free(before), free(after);
+    throng_world_destroy(world);
+}
+
 TEST(a_behavior_that_is_missing_or_wild_is_named) {
     static float wild = NAN;
     assert_refused("groups: {a: {count: 1, behaviors: {\n  swirl: host}}}",

@@ -25,6 +25,9 @@ typedef struct Sort {
     uint32_t *keys, *points, *spare;
 } Sort;
 
+/* Fits the table's window to the points, unless they are few. False if memory ran out. */
+bool cells_begin_sort(Sort *sort, CellIndex *index, const Columns *columns, size_t count);
+
 /* Fills the index's `key_of` for a part's points, and lists its strays. */
 typedef void LocatePart(const Sort *sort, SortPart *part);
 LocatePart SIMD_VARIANTS(cells_locate);

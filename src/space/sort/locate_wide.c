@@ -1,9 +1,10 @@
-#include "space/cell_sort.h"
+#include "base/pack_wide.h"
 #include "space/cells_wide.h"
+#include "space/sort/sort.h"
 
 /* bucket_of_cell, for a block, with the place along the bucket below it. Where a bucket mixes rows, that is 0. */
 WIDE_INLINE WideInt block_keys(const CellAxis axes[3], const float *const position[3], size_t at, int place_bits,
-                               int dimensions) {
+                               float last_place, int dimensions) {
     WideInt bucket = {0}, within = {0};
     Mask inside = ~(Mask){0};
     for (int a = dimensions - 1; a >= 0; a--) {
@@ -13,7 +14,7 @@ WIDE_INLINE WideInt block_keys(const CellAxis axes[3], const float *const positi
         bucket += step * axes[a].stride & inside;
         inside &= from_first & before_end;
     }
-    float places = (float)(1 << place_bits), last_place = axes[0].stride ? places - 1 : 0;
+    float places = (float)(1 << place_bits);
     Wide cells = (wide_load(position[0] + at) - axes[0].origin) * axes[0].scale - (float)axes[0].first;
     Wide place = (cells * (1 / (float)(1U << axes[0].shift)) - wide_from_int(within)) * places;
     place = wide_min(wide_max(place, wide(0)), wide(last_place));
@@ -25,14 +26,16 @@ WIDE_INLINE void locate(const Sort *sort, SortPart *part, int dimensions) {
     const CellAxis axes[3] = {index->axes[0], index->axes[1], index->axes[2]};
     const float *const position[3] = {sort->position[0], sort->position[1], sort->position[2]};
     const int place_bits = sort->place_bits;
-    uint32_t *key_of = index->key_of, stray_count = 0;
+    const float last_place = axes[0].stride ? (float)(1 << place_bits) - 1 : 0;
+    uint32_t *key_of = index->key_of, *strays = part->strays, stray_count = 0;
     int32_t first = (int32_t)part->first << place_bits, last = (int32_t)part->last << place_bits;
     for (int32_t at = (int32_t)part->begin, end = (int32_t)part->end; at < end; at += LANES) {
-        WideInt key = block_keys(axes, position, at, place_bits, dimensions);
+        WideInt key = block_keys(axes, position, at, place_bits, last_place, dimensions);
         wide_store_int(key_of + at, key);
         Mask is_stray = (wide_lane_numbers() < end - at) & ((key < first) | (key >= last));
-        for (unsigned strays = wide_bits(is_stray); strays; strays &= strays - 1)
-            part->strays[stray_count++] = at + __builtin_ctz(strays);
+        unsigned bits = wide_bits(is_stray);
+        wide_store_int(strays + stray_count, wide_packed_lanes(bits) + at);
+        stray_count += (uint32_t)wide_count_bits(bits);
     }
     part->stray_count = stray_count;
 }

@@ -1,5 +1,5 @@
 /* Cutting points that are sorted by bucket into stretches for cells_arrange, and breaking up the crowded runs. */
-#include "space/cell_sort.h"
+#include "space/sort/sort.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A counting sort by bucket, finished within buckets. Points move little between sorts, so it goes by parts: a run of
  * the points and the run of buckets that they were in, small enough to stay in the cache. Strays are handed across. */
-#include "space/cell_sort.h"
+#include "space/sort/sort.h"
 
 #include "base/parallel.h"
 
@@ -206,25 +206,31 @@ static void sort_few(const Sort *sort) {
     }
 }
 
-bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
-    Sort sort = {index, columns, columns->from[0], .part_count = parts_for(count)};
-    sort.keys = columns->to[0];
-    sort.points = columns->to[1];
-    sort.spare = columns->to[2];
+bool cells_begin_sort(Sort *sort, CellIndex *index, const Columns *columns, size_t count) {
+    *sort = (Sort){index, columns, columns->from[0], .part_count = parts_for(count)};
+    sort->keys = columns->to[0];
+    sort->points = columns->to[1];
+    sort->spare = columns->to[2];
     FOR_AXES (axis, index->box->dimensions) {
-        sort.position[axis] = columns->from[1 + axis];
+        sort->position[axis] = columns->from[1 + axis];
         index->position[axis] = columns->to[1 + axis];
     }
     index->count = count;
+    if (count <= FEW_POINTS) return true;
+    cells_choose_window(index, sort->position, count);
+    int spare_bits = __builtin_clz(index->bucket_count) - 1;
+    sort->place_bits = spare_bits < MOST_PLACE_BITS ? spare_bits : MOST_PLACE_BITS;
+    return reserve(index, count);
+}
+
+bool cell_index_sort(CellIndex *index, const Columns *columns, size_t count) {
+    Sort sort;
+    if (!cells_begin_sort(&sort, index, columns, count)) return false;
     if (count <= FEW_POINTS) {
         index->coarse = true;
         sort_few(&sort);
         return true;
     }
-    cells_choose_window(index, sort.position, count);
-    if (!reserve(index, count)) return false;
-    int spare_bits = __builtin_clz(index->bucket_count) - 1;
-    sort.place_bits = spare_bits < MOST_PLACE_BITS ? spare_bits : MOST_PLACE_BITS;
     index->starts[0] = 0;
     divide_into_parts(&sort);
     parallel_for(index->threads, sort.part_count, 1, locate_parts, &sort);

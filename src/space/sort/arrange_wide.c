@@ -2,7 +2,7 @@
  * before it; counting those takes no branch that depends on the order. */
 #include "base/maths.h"
 #include "base/wide.h"
-#include "space/cell_sort.h"
+#include "space/sort/sort.h"
 
 enum { STRIDE = 4, MARGIN = LONGEST_RUN + STRIDE + MAX_LANES, MOST_POINTS = STRETCH + LONGEST_RUN };
 
