@@ -11,20 +11,24 @@ enum { TELLING_LETTERS = 16 };
 
 enum { LONGEST_SPEAKER = 20, PREFIX_SIZE = LONGEST_SPEAKER + 28 };
 
-static inline bool add_line(Journal *journal, JournalLine line) {
+static inline bool add_entry(Journal *journal, JournalEntry entry) {
     if (journal->count == journal->capacity &&
-        !RESERVE(journal->text.memory, journal->lines, journal->capacity, journal->count + 1)) {
+        !RESERVE(journal->text.memory, journal->entries, journal->capacity, journal->count + 1)) {
         journal->text.failed = true;
         return false;
     }
-    journal->lines[journal->count++] = line;
+    journal->entries[journal->count++] = entry;
     return true;
 }
 
 /* The text of a journal that holds no lines has been written out. */
 static bool begin_line(Journal *journal, uint64_t rank, ThrongLogKind kind) {
     if (!journal->count) text_truncate(&journal->text, 0);
-    return add_line(journal, (JournalLine){rank, journal->text.length, NULL, kind});
+    JournalEntry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
+    if (!last || last->rank != rank || last->kind != kind || last->text)
+        return add_entry(journal, (JournalEntry){rank, journal->text.length, NULL, kind, 1});
+    last->line_count++;
+    return true;
 }
 
 static void end_line(Journal *journal, const char *text, size_t length) {
@@ -81,46 +85,51 @@ void journal_warn(Journal *journal, const Warnings *warnings, uint64_t rank, con
 
 static void find_texts(Journal *journal) {
     for (size_t i = 0; i < journal->count && !journal->text.failed; i++)
-        if (!journal->lines[i].text) journal->lines[i].text = journal->text.bytes + journal->lines[i].offset;
+        if (!journal->entries[i].text) journal->entries[i].text = journal->text.bytes + journal->entries[i].offset;
 }
 
 void journal_gather(Journal *journal, Journal *other) {
     find_texts(other);
     journal->text.failed |= other->text.failed;
-    for (size_t i = 0; i < other->count; i++) add_line(journal, other->lines[i]);
+    for (size_t i = 0; i < other->count; i++) add_entry(journal, other->entries[i]);
     other->count = 0;
 }
 
-static int compare_lines(const void *first, const void *second) {
-    const JournalLine *a = first, *b = second;
+static int compare_entries(const void *first, const void *second) {
+    const JournalEntry *a = first, *b = second;
     return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
                               : (a->offset > b->offset) - (a->offset < b->offset);
 }
 
 /* On one thread, a small swarm has run in order. */
-static void sort_lines(JournalLine *lines, size_t count) {
+static void sort_entries(JournalEntry *entries, size_t count) {
     size_t sorted = 1;
-    while (sorted < count && compare_lines(&lines[sorted - 1], &lines[sorted]) < 0) sorted++;
-    if (sorted < count) qsort(lines, count, sizeof *lines, compare_lines);
+    while (sorted < count && compare_entries(&entries[sorted - 1], &entries[sorted]) < 0) sorted++;
+    if (sorted < count) qsort(entries, count, sizeof *entries, compare_entries);
+}
+
+static void write_entry(const JournalEntry *entry, Warnings *warnings, const Log *log) {
+    const char *line = entry->text;
+    for (size_t i = 0; i < entry->line_count; i++, line += strlen(line) + 1) {
+        if (entry->kind == THRONG_LOG_WARNING) {
+            if (!is_news(warnings, warning_key(line))) continue;
+            warnings->given[warnings->count++] = warning_key(line);
+        }
+        if (log->write) log->write(log->context, entry->kind, line);
+    }
 }
 
 bool journal_commit(Journal *journal, Warnings *warnings, uint64_t last_rank, const Log *log) {
     find_texts(journal);
     size_t count = journal->text.failed ? 0 : journal->count;
-    sort_lines(journal->lines, count);
-    for (size_t i = 0; i < count && journal->lines[i].rank <= last_rank; i++) {
-        const JournalLine *line = &journal->lines[i];
-        if (line->kind == THRONG_LOG_WARNING) {
-            if (!is_news(warnings, warning_key(line->text))) continue;
-            warnings->given[warnings->count++] = warning_key(line->text);
-        }
-        if (log->write) log->write(log->context, line->kind, line->text);
-    }
+    sort_entries(journal->entries, count);
+    for (size_t i = 0; i < count && journal->entries[i].rank <= last_rank; i++)
+        write_entry(&journal->entries[i], warnings, log);
     journal->count = 0;
     return !journal->text.failed;
 }
 
 void journal_free(Journal *journal) {
-    memory_free(journal->text.memory, journal->lines);
+    memory_free(journal->text.memory, journal->entries);
     text_free(&journal->text);
 }

@@ -5,17 +5,19 @@
 
 #include <stdint.h>
 
-typedef struct JournalLine {
+/* Lines of one kind that a robot has written in a row. In the text each ends with a zero. */
+typedef struct JournalEntry {
     uint64_t rank; /* of the robot */
     size_t offset;
     const char *text; /* known once the journal has stopped growing */
     ThrongLogKind kind;
-} JournalLine;
+    size_t line_count;
+} JournalEntry;
 
 /* Start from zero, with `text.memory` set. */
 typedef struct Journal {
     Text text;
-    JournalLine *lines;
+    JournalEntry *entries;
     size_t count, capacity;
 } Journal;
 

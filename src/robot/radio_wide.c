@@ -65,10 +65,11 @@ WIDE_INLINE bool gather(const Crowd *crowd, const float at[3], uint32_t own, flo
     return true;
 }
 
-/* Whether a body at (x, y) comes near enough to the line to a sender for the exact test to be needed. */
+/* Whether a body at (x, y) comes near enough to the line to a sender for the exact test to be needed.
+ * The sender itself always does. */
 WIDE_INLINE Mask is_near_line(Wide x, Wide y, Wide to_x, Wide to_y, Wide squared, Wide width) {
     Wide aside = x * to_y - y * to_x, along = x * to_x + y * to_y;
-    return (wide_abs(aside) < width) & (along > -width) & (along < squared + width);
+    return (wide_abs(aside) <= width) & (along >= -width) & (along <= squared + width);
 }
 
 static bool is_blocked(const Bodies *bodies, const Group *group, int sender, float width) {
@@ -104,10 +105,9 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
         Wide x = wide_load(bodies.x + first), y = wide_load(bodies.y + first);
         Wide squared = x * x + y * y, distance = wide_sqrt(squared), width = margin * distance + margin * margin;
         WideInt id = wide_load_int(bodies.id + first), rank = wide_int(0);
-        Mask may_be_blocked = wide_int(0);
+        WideInt near_line = wide_int(0);
         for (int other = 0; margin > 0 && other < count; other++)
-            may_be_blocked |= is_near_line(wide(bodies.x[other]), wide(bodies.y[other]), x, y, squared, width) &
-                              (id != bodies.id[other]);
+            near_line -= is_near_line(wide(bodies.x[other]), wide(bodies.y[other]), x, y, squared, width);
         for (int other = 0; other < count; other++) rank -= id > bodies.id[other];
         Wide azimuth = wide_atan2(y, x) - heading;
         azimuth =
@@ -116,7 +116,7 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
         wide_store(azimuths + first, azimuth);
         wide_store_int(ranks + first, rank);
         in_range |= (uint64_t)wide_bits(distance < range) << first;
-        doubtful |= (uint64_t)wide_bits(may_be_blocked) << first;
+        doubtful |= (uint64_t)wide_bits(near_line > 1) << first;
     }
     for (doubtful &= in_range & (((uint64_t)1 << count) - 1); doubtful; doubtful &= doubtful - 1) {
         int sender = __builtin_ctzll(doubtful);

@@ -150,10 +150,10 @@ static NATIVE(broadcast) {
     if (buzz_is_number(arguments[1]))
         return buzz_broadcast_number(vm, as_string(arguments[0]), arguments[1]) ? BUZZ_NIL : BUZZ_FAILED;
     Text *message = spare_text(vm);
-    size_t wire_size = 1;
+    Draft draft = {QUEUE_BROADCAST, .wire_size = 1};
     add_u8(message, MESSAGE_BROADCAST);
-    bool ok = buzz_pack(vm, message, arguments[0], &wire_size) && buzz_pack(vm, message, arguments[1], &wire_size) &&
-              buzz_enqueue(vm, QUEUE_BROADCAST, wire_size, 0, 0);
+    bool ok = buzz_pack(vm, message, arguments[0], &draft.wire_size) &&
+              buzz_pack(vm, message, arguments[1], &draft.wire_size) && buzz_enqueue(vm, &draft);
     return ok ? BUZZ_NIL : BUZZ_FAILED;
 }
 

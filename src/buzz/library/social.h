@@ -57,7 +57,8 @@ typedef struct Social {
     Membership *heard; /* sorted by robot, then by swarm */
     size_t heard_count, heard_capacity;
     uint32_t list_due_at;
-    bool has_list; /* the list of its swarms waits to be sent */
+    bool has_list;            /* the list of its swarms waits to be sent */
+    bool may_have_stray_puts; /* that wait, though the robot no longer has an entry with their key */
     uint64_t queued_bytes;
     StampCache stamps;
     Queue queues[QUEUE_COUNT];
@@ -124,8 +125,16 @@ static inline Block **recent_shape(BuzzVm *vm, uint32_t count) {
 
 /* ---- Messages ---- */
 
-/* Queues the message in `vm->text`. One with a key replaces an older one with that key, or else is dropped. */
-bool buzz_enqueue(BuzzVm *vm, int queue, size_t wire_size, size_t key_length, uint32_t timestamp);
+/* What is known of the message in `vm->text`. */
+typedef struct Draft {
+    int queue;
+    size_t wire_size, key_length; /* as in an Envelope */
+    uint32_t timestamp;
+    bool is_of_new_entry; /* the robot had none with its key */
+} Draft;
+
+/* Queues that message. One with a key replaces an older one with that key, or else is dropped. */
+bool buzz_enqueue(BuzzVm *vm, const Draft *draft);
 
 /* The commonest broadcast goes straight into its queue. */
 bool buzz_broadcast_number(BuzzVm *vm, const String *topic, Value number);

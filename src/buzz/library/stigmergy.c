@@ -49,22 +49,24 @@ static Value entry_table(BuzzVm *vm, Entry entry) {
 static Value table_key(const BuzzVm *vm, Value key) { return key ? key : vm->program->letters[0]; }
 static Value script_key(const BuzzVm *vm, Value key) { return key == vm->program->letters[0] ? BUZZ_NIL : key; }
 
-static Entry find_entry(const BuzzVm *vm, int id, Value key) {
+static inline Entry find_entry(const BuzzVm *vm, int id, Value key) {
     Value entries = store_field(vm, id, STORE_ENTRIES);
     return read_entry(vm, entries ? buzz_table_get(as_table(entries), table_key(vm, key)) : BUZZ_NIL);
 }
 
-static bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry entry, int hops) {
+/* `own` is the robot's entry until now. */
+static inline bool send_entry(BuzzVm *vm, MessageKind kind, int id, Value key, Entry entry, Entry own, int hops) {
     Text *message = spare_text(vm);
-    size_t wire_size = 7;
+    Draft draft = {.queue = kind == MESSAGE_PUT ? QUEUE_PUT : QUEUE_QUERY,
+                   .wire_size = 7,
+                   .timestamp = entry.stamp.timestamp,
+                   .is_of_new_entry = !own.stamp.timestamp};
     add_bytes(message, (uint8_t[]){kind, id & 0xff, id >> 8}, 1 + STORE_BYTES);
-    if (!buzz_pack(vm, message, key, &wire_size)) return false;
-    size_t key_length = message->length - 1;
+    if (!buzz_pack(vm, message, key, &draft.wire_size)) return false;
+    draft.key_length = message->length - 1;
     add_bytes(message, &entry.stamp, STAMP_BYTES);
     add_u8(message, (uint8_t)hops);
-    return buzz_pack(vm, message, entry.data, &wire_size) &&
-           buzz_enqueue(vm, kind == MESSAGE_PUT ? QUEUE_PUT : QUEUE_QUERY, wire_size, key_length,
-                        entry.stamp.timestamp);
+    return buzz_pack(vm, message, entry.data, &draft.wire_size) && buzz_enqueue(vm, &draft);
 }
 
 /* 0 for a string that is no word of the program. A float goes by the integer that may be its twin. */
@@ -81,7 +83,7 @@ static bool note_stamp(BuzzVm *vm, int id, Value key, Stamp stamp, size_t entry_
     EntryName name = social && social->stamps.size ? name_of(vm, id, key) : 0;
     if (!name) return true;
     if (buzz_is_float(key)) {
-        stamp_place(&social->stamps, name)->name = 0;
+        *stamp_place(&social->stamps, name) = (NamedStamp){0};
         return true;
     }
     return buzz_cache_stamp(vm->program->memory, &social->stamps, (NamedStamp){name, stamp}, entry_count) ||
@@ -95,9 +97,8 @@ static bool set_size(BuzzVm *vm, Value store, int32_t size) {
     return true;
 }
 
-/* `old` is the data that it replaces. */
-static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry, Value old) {
-    int32_t change = (entry.data != BUZZ_NIL) - (old != BUZZ_NIL);
+static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry, Entry old) {
+    int32_t change = (entry.data != BUZZ_NIL) - (old.data != BUZZ_NIL);
     Value store = find_store(vm, id), entries = field_of(vm, store, SHAPE_STORE, STORE_ENTRIES);
     int32_t size = buzz_as_integer(field_of(vm, store, SHAPE_STORE, STORE_SIZE)) + change;
     return buzz_put(vm, entries, table_key(vm, key), entry_table(vm, entry)) &&
@@ -105,14 +106,17 @@ static bool keep_entry(BuzzVm *vm, int id, Value key, Entry entry, Value old) {
            (!change || set_size(vm, store, size));
 }
 
-static bool keep_and_send(BuzzVm *vm, int id, Value key, Entry entry, Value old) {
-    return send_entry(vm, MESSAGE_PUT, id, key, entry, 0) && keep_entry(vm, id, key, entry, old);
+static bool keep_and_send(BuzzVm *vm, int id, Value key, Entry entry, Entry old) {
+    return send_entry(vm, MESSAGE_PUT, id, key, entry, old, 0) && keep_entry(vm, id, key, entry, old);
 }
 
 static NATIVE(create) {
     Value id = buzz_integer(buzz_as_integer(arguments[0]) & 0xffff);
     Social *social = vm->robot->social;
-    if (social && find_store(vm, buzz_as_integer(id))) buzz_forget_stamps(vm->program->memory, &social->stamps);
+    if (social && find_store(vm, buzz_as_integer(id))) {
+        buzz_forget_stamps(vm->program->memory, &social->stamps);
+        social->may_have_stray_puts = true;
+    }
     Value store = buzz_record(vm, vm->program->shapes[SHAPE_STORE], (Value[]){buzz_table(vm), 0, 0, buzz_integer(0)});
     if (!buzz_put(vm, buzz_slot_table(vm, SLOT_STORES), id, store)) return BUZZ_FAILED;
     return buzz_handle(vm, CLASS_STIGMERGY, SHAPE_ID, id);
@@ -137,7 +141,7 @@ static NATIVE(put) {
     if (id < 0) return BUZZ_FAILED;
     Entry old = find_entry(vm, id, arguments[0]);
     Entry entry = {arguments[1], {vm->robot->id, old.stamp.timestamp + 1}};
-    return keep_and_send(vm, id, arguments[0], entry, old.data) ? BUZZ_NIL : BUZZ_FAILED;
+    return keep_and_send(vm, id, arguments[0], entry, old) ? BUZZ_NIL : BUZZ_FAILED;
 }
 
 static NATIVE(get) {
@@ -145,7 +149,7 @@ static NATIVE(get) {
     if (id < 0) return BUZZ_FAILED;
     Entry entry = find_entry(vm, id, arguments[0]);
     if (!entry.stamp.timestamp) entry.stamp.robot = vm->robot->id;
-    return send_entry(vm, MESSAGE_QUERY, id, arguments[0], entry, QUERY_HOPS) ? entry.data : BUZZ_FAILED;
+    return send_entry(vm, MESSAGE_QUERY, id, arguments[0], entry, entry, QUERY_HOPS) ? entry.data : BUZZ_FAILED;
 }
 
 static NATIVE(count_entries) {
@@ -205,7 +209,7 @@ static bool settle_conflict(BuzzVm *vm, int id, Value disputed, Entry local, Ent
     }
     Entry winner = read_entry(vm, verdict);
     winner.stamp.timestamp = local.stamp.timestamp;
-    Value old = find_entry(vm, id, *key).data; /* the callback may have changed it */
+    Entry old = find_entry(vm, id, *key); /* the callback may have changed it */
     if (!keep_and_send(vm, id, *key, winner, old)) return false;
     Value callback = store_field(vm, id, STORE_ON_CONFLICT_LOST);
     if (!is_closure(callback) || local.stamp.robot != vm->robot->id || winner.stamp.robot == vm->robot->id) return true;
@@ -230,11 +234,11 @@ bool buzz_hear_stigmergy(BuzzVm *vm, MessageKind kind, ByteReader *reader) {
     int hops = take_u8(reader);
     Entry local = find_entry(vm, id, key), remote = {BUZZ_NIL, stamp ? stamp_at(stamp) : (Stamp){0}};
     if (is_old_news(kind, local.stamp, remote.stamp)) return true;
-    if (local.stamp.timestamp > remote.stamp.timestamp) return send_entry(vm, MESSAGE_PUT, id, key, local, 0);
+    if (local.stamp.timestamp > remote.stamp.timestamp) return send_entry(vm, MESSAGE_PUT, id, key, local, local, 0);
     if ((remote.data = buzz_unpack(vm, reader)) == BUZZ_FAILED) return false;
     if (!find_store(vm, id) || !remote.stamp.timestamp)
-        return kind == MESSAGE_PUT || !hops || send_entry(vm, MESSAGE_QUERY, id, key, remote, hops - 1);
-    if (local.stamp.timestamp < remote.stamp.timestamp) return keep_and_send(vm, id, key, remote, local.data);
+        return kind == MESSAGE_PUT || !hops || send_entry(vm, MESSAGE_QUERY, id, key, remote, local, hops - 1);
+    if (local.stamp.timestamp < remote.stamp.timestamp) return keep_and_send(vm, id, key, remote, local);
     return settle_conflict(vm, id, key, local, remote);
 }
 

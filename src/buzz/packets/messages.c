@@ -55,12 +55,16 @@ static inline void retire(Social *social, Queue *queue, size_t at) {
 }
 
 /* Retires an older stigmergy message with this key, or finds one that is at least as new. False if memory ran out. */
-static bool make_way(Social *social, const char *key, size_t key_length, uint32_t timestamp, bool *is_needless) {
-    for (Queue *queue = &social->queues[QUEUE_PUT]; queue <= &social->queues[QUEUE_QUERY]; queue++) {
+static bool make_way(Social *social, const char *key, const Draft *draft, bool *is_needless) {
+    if (!social->queues[QUEUE_PUT].count) social->may_have_stray_puts = false;
+    bool may_have_put = !draft->is_of_new_entry || social->may_have_stray_puts;
+    for (int which = may_have_put ? QUEUE_PUT : QUEUE_QUERY; which <= QUEUE_QUERY; which++) {
+        Queue *queue = &social->queues[which];
+        if (!queue->count) continue;
         size_t at;
-        if (!buzz_find_queued(queue, key, key_length, &at)) return false;
+        if (!buzz_find_queued(queue, key, draft->key_length, &at)) return false;
         if (at == NOT_QUEUED) continue;
-        *is_needless = envelope_at(queue, at).timestamp >= timestamp;
+        *is_needless = envelope_at(queue, at).timestamp >= draft->timestamp;
         if (!*is_needless) retire(social, queue, at);
         break;
     }
@@ -100,6 +104,7 @@ static inline char *add_envelope(Social *social, Queue *queue, Envelope envelope
 void buzz_requeue(Social *social, int which, Envelope envelope, const void *message) {
     char *room = add_envelope(social, &social->queues[which], envelope);
     if (room) memcpy(room, message, envelope.length);
+    social->may_have_stray_puts = true;
 }
 
 static void drop(BuzzVm *vm, size_t size) {
@@ -142,18 +147,19 @@ static inline Social *pay_to_send(BuzzVm *vm, size_t length, size_t wire_size) {
     return NULL;
 }
 
-bool buzz_enqueue(BuzzVm *vm, int which, size_t wire_size, size_t key_length, uint32_t timestamp) {
+bool buzz_enqueue(BuzzVm *vm, const Draft *draft) {
     const Text *message = &vm->text;
     if (message->failed) return buzz_fail_no_memory(vm) != BUZZ_FAILED;
     if (!vm->turn->traffic) return true;
-    Social *social = pay_to_send(vm, message->length, wire_size);
+    Social *social = pay_to_send(vm, message->length, draft->wire_size);
     if (!social) return false;
     bool is_needless = false;
-    if (key_length && !make_way(social, message->bytes + 1, key_length, timestamp, &is_needless))
+    if (draft->key_length && !make_way(social, message->bytes + 1, draft, &is_needless))
         return buzz_fail_no_memory(vm) != BUZZ_FAILED;
-    if (is_needless || drop_if_too_large(vm, wire_size)) return true;
-    Envelope envelope = {(uint32_t)message->length, (uint32_t)wire_size, (uint32_t)key_length, timestamp};
-    char *room = join_queue(vm, social, which, envelope);
+    if (is_needless || drop_if_too_large(vm, draft->wire_size)) return true;
+    Envelope envelope = {(uint32_t)message->length, (uint32_t)draft->wire_size, (uint32_t)draft->key_length,
+                         draft->timestamp};
+    char *room = join_queue(vm, social, draft->queue, envelope);
     if (room) write_bytes(room, message->bytes, envelope.length);
     return room;
 }

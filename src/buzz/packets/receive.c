@@ -29,8 +29,8 @@ static void note_topics(BuzzVm *vm) {
 /* Gives the listener's field, or -1. */
 static inline int64_t find_listener(const BuzzVm *vm, const Table *listeners, const Heading *heading,
                                     const char *topic) {
-    if (!listeners->head.count) return -1;
     int likely_field = vm->hearing.listeners[topic_tag(heading->topic_hash)] - 1;
+    if (likely_field < 0 || !listeners->head.count) return -1;
     if (is_text(listeners->keys->items[likely_field], topic, heading->topic_length)) return likely_field;
     return buzz_find_text(listeners, topic, heading->topic_length, heading->topic_hash);
 }
@@ -98,26 +98,25 @@ static bool hear_other(BuzzVm *vm, const Heard *heard, const Heading *heading) {
     return begin_handling(vm) && buzz_hear_stigmergy(vm, heading->kind, &in);
 }
 
-/* The sender's name for an entry, if it means the same here; or 0. */
-static inline EntryName own_name(const Heard *heard, const Heading *heading) {
-    return heard->shares_words || key_type_of(heading->entry.name) == BUZZ_INTEGER ? heading->entry.name : 0;
-}
-
-static bool hear_uncached_entry(BuzzVm *vm, const Heard *heard, const Heading *heading) {
+static bool hear_entry(BuzzVm *vm, const Heard *heard, const Heading *heading) {
     Social *social = vm->robot->social;
     size_t entry_count;
-    NamedStamp own = {own_name(heard, heading), buzz_find_stamp(vm, heard->packet + heading->at + 1, &entry_count)};
-    if (!is_old_news(heading->kind, own.stamp, heading->entry.stamp)) return hear_other(vm, heard, heading);
-    if (!social || !own.name || buzz_cache_stamp(vm->program->memory, &social->stamps, own, entry_count)) return true;
-    return buzz_fail_no_memory(vm) != BUZZ_FAILED;
+    Stamp own = buzz_find_stamp(vm, heard->packet + heading->at + 1, &entry_count);
+    if (!is_old_news(heading->kind, own, heading->entry.stamp)) return hear_other(vm, heard, heading);
+    if (!social || !heading->entry.name || !heard->shares_words) return true;
+    return buzz_cache_stamp(vm->program->memory, &social->stamps, (NamedStamp){heading->entry.name, own},
+                            entry_count) ||
+           buzz_fail_no_memory(vm) != BUZZ_FAILED;
 }
 
-static inline bool hear_entry(BuzzVm *vm, const Heard *heard, const Heading *heading) {
-    const Social *social = vm->robot->social;
-    EntryName name = own_name(heard, heading);
-    const NamedStamp *own = name && social && social->stamps.size ? stamp_place(&social->stamps, name) : NULL;
-    if (!own || own->name != name) return hear_uncached_entry(vm, heard, heading);
-    return is_old_news(heading->kind, own->stamp, heading->entry.stamp) || hear_other(vm, heard, heading);
+/* Gives the first message from `i` on that the cache does not show to be old news. */
+static inline size_t pass_old_news(const Social *social, const Heading *headings, size_t i, size_t count) {
+    if (!social || !social->stamps.size) return i;
+    for (; i < count && headings[i].subject == SUBJECT_ENTRY; i++) {
+        const NamedStamp *heard = &headings[i].entry, *own = stamp_place(&social->stamps, heard->name);
+        if (own->name != heard->name || !is_old_news(headings[i].kind, own->stamp, heard->stamp)) break;
+    }
+    return i;
 }
 
 static inline bool hear(BuzzVm *vm, const Heard *heard, const Heading *heading) {
@@ -134,6 +133,7 @@ bool buzz_receive(BuzzVm *vm, int32_t sender, const char *packet, size_t length)
     for (size_t i = 0, count = index->count; i < count; i++) {
         if (!vm->hearing.knows_topics) note_topics(vm); /* a listener may change them */
         while (!vm->hearing.listeners[index->tags[i]]) i++;
+        if (heard.shares_words) i = pass_old_news(vm->robot->social, headings, i, count);
         if (i < count && !hear(vm, &heard, &headings[i])) return false;
     }
     return !index->is_cut_short || fail_damaged(vm);

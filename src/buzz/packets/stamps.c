@@ -1,6 +1,6 @@
 #include "buzz/packets/stamps.h"
 
-enum { FEWEST_PLACES = 16, MOST_PLACES = 1024 };
+enum { FEWEST_PLACES = 16, MOST_PLACES = 1 << 16 };
 
 static bool grow(const Memory *memory, StampCache *cache) {
     size_t size = cache->size ? 2 * cache->size : FEWEST_PLACES;

@@ -17,8 +17,6 @@ static inline EntryName entry_name(int store, BuzzType key_type, uint32_t key) {
     return (uint64_t)key_type << 48 | (uint64_t)store << 32 | key;
 }
 
-static inline BuzzType key_type_of(EntryName name) { return (BuzzType)(name >> 48); }
-
 typedef struct NamedStamp {
     EntryName name;
     Stamp stamp;

@@ -41,6 +41,14 @@ static bool set_field(BuzzVm *vm, Value *base, Instruction *pc) {
     return true;
 }
 
+static inline bool set_item(BuzzVm *vm, const Value *base, const Instruction *pc) {
+    Value table = base[pc->b], key = base[pc->c], value = base[pc->a];
+    bool is_plain =
+        is_table(table) && as_table(table)->head.age != AGE_FROZEN && buzz_is_integer(key) && !is_closure(value);
+    return is_plain ? buzz_table_set(vm, as_table(table), key, value)
+                    : store(vm, &base[pc->b], &base[pc->c], &base[pc->a]);
+}
+
 static Value get(BuzzVm *vm, const Value *base, Instruction *pc) {
     switch (pc->op) {
     case OP_GET_LAZY: return buzz_provide(vm, pc->c);
@@ -59,7 +67,7 @@ bool buzz_access(BuzzVm *vm, Value *base, Instruction *pc) {
     } else if (pc->op == OP_SET_INDEX) {
         if (replace_item(base, pc)) return true;
         vm->top = frame_end(base);
-        if (!store(vm, &base[pc->b], &base[pc->c], &base[pc->a])) return false;
+        if (!set_item(vm, base, pc)) return false;
     } else {
         Value value = get(vm, base, pc);
         if (value == BUZZ_FAILED) return false;

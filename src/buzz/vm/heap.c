@@ -287,9 +287,8 @@ bool buzz_collect_after_turn(BuzzVm *vm) {
     const BuzzRobot *robot = vm->robot;
     if (vm->overflow || vm->written_slots.count || vm->written_tables.count || vm->program->stress_collector)
         return buzz_collect(vm);
-    const Value nursery = (uintptr_t)vm->nursery;
     for (size_t i = 0, count = vm->program->slot_count; i < count; i++)
-        if (robot->slots[i] - nursery < NURSERY_BYTES) return buzz_collect(vm);
+        if (is_in_nursery(vm, robot->slots[i])) return buzz_collect(vm);
     vm->nursery_next = vm->nursery;
     memset(vm->hearing.shapes, 0, sizeof vm->hearing.shapes);
     /* The next turn will need about as much of the stack, and extending it means a pause in the machine code. */

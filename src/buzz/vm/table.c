@@ -104,8 +104,8 @@ int64_t buzz_find_text(const Table *table, const char *bytes, size_t length, uin
 }
 
 static inline bool write_slot(BuzzVm *vm, const Table *table, Value *slot, Value value) {
-    if (table->head.age == AGE_OLD && is_young(value) && !is_young(*slot) &&
-        !buzz_remember(vm, &vm->written_slots, slot))
+    bool is_remembered = is_object(*slot) && is_in_nursery(vm, *slot); /* its age would be a cache miss away */
+    if (table->head.age == AGE_OLD && is_young(value) && !is_remembered && !buzz_remember(vm, &vm->written_slots, slot))
         return false;
     *slot = value;
     return true;
@@ -153,22 +153,27 @@ static size_t live_fields(const Table *table) {
     return count;
 }
 
+/* For a dictionary that is being filled. */
+static void append_field(Block *dictionary, Value key, Value value) {
+    dictionary->items[dictionary->live] = key;
+    dictionary->items[dictionary->head.count + dictionary->live] = value;
+    *probe(dictionary, plain_key(key)) = (uint32_t)++dictionary->live;
+}
+
+static void adopt_dictionary(Table *table, Block *dictionary) {
+    table->head.count = (uint32_t)dictionary->live;
+    table->keys = dictionary;
+    table->values = dictionary->items + dictionary->head.count;
+}
+
 /* Moves the fields to a fresh dictionary that has room to spare, and drops the absent ones. */
 static bool rebuild_fields(BuzzVm *vm, Table *table) {
     size_t live = live_fields(table);
     Block *dictionary = new_storage(vm, table, KIND_DICTIONARY, live + live / 2 + 1);
     if (!dictionary) return false;
-    Value *values = dictionary->items + dictionary->head.count;
-    for (uint32_t i = 0; i < table->head.count; i++) {
-        if (!table->values[i]) continue;
-        Value key = table->keys->items[i];
-        dictionary->items[dictionary->live] = key;
-        values[dictionary->live] = table->values[i];
-        *probe(dictionary, plain_key(key)) = (uint32_t)++dictionary->live;
-    }
-    table->head.count = (uint32_t)dictionary->live;
-    table->keys = dictionary;
-    table->values = values;
+    for (uint32_t i = 0; i < table->head.count; i++)
+        if (table->values[i]) append_field(dictionary, table->keys->items[i], table->values[i]);
+    adopt_dictionary(table, dictionary);
     return true;
 }
 
@@ -235,22 +240,53 @@ static bool sort_few_integers(Value *keys, size_t count) {
     return true;
 }
 
-void buzz_list_keys(const Table *table, Value *keys) {
-    size_t count = 0;
+static inline bool comes_before(Value a, Value b) {
+    if (buzz_is_integer(a) && buzz_is_integer(b)) return buzz_as_integer(a) < buzz_as_integer(b);
+    return buzz_key_order(a, b) < 0;
+}
+
+static bool are_in_order(const Value *keys, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && comes_before(keys[sorted - 1], keys[sorted])) sorted++;
+    return sorted >= count;
+}
+
+/* Gives whether the fields were in order among themselves. */
+static bool list_keys(const Table *table, Value *keys) {
+    size_t items = 0;
     for (uint32_t i = 0; table->array && i < table->array->head.count; i++)
-        if (table->array->items[i]) keys[count++] = buzz_integer((int32_t)i);
-    bool is_sorted = true;
-    for (uint32_t i = 0; i < table->head.count; i++) {
-        if (!table->values[i]) continue;
-        keys[count] = table->keys->items[i];
-        is_sorted = is_sorted && (!count || buzz_key_order(keys[count - 1], keys[count]) < 0);
-        count++;
-    }
+        if (table->array->items[i]) keys[items++] = buzz_integer((int32_t)i);
+    size_t count = items;
+    for (uint32_t i = 0; i < table->head.count; i++)
+        if (table->values[i]) keys[count++] = table->keys->items[i];
+    bool is_tidy = are_in_order(keys + items, count - items);
+    bool is_sorted = is_tidy && (!items || items == count || comes_before(keys[items - 1], keys[items]));
     if (!is_sorted && !sort_few_integers(keys, count)) qsort(keys, count, sizeof *keys, compare_keys);
+    return is_tidy;
+}
+
+void buzz_list_keys(const Table *table, Value *keys) { list_keys(table, keys); }
+
+/* Puts a dictionary's fields in the order of `keys`, so that later walks need neither sort them nor look for them. */
+static bool reorder_fields(BuzzVm *vm, Table *table, const Block *keys) {
+    Block *dictionary = new_storage(vm, table, KIND_DICTIONARY, table->keys->head.count);
+    if (!dictionary) return false;
+    for (uint32_t i = 0; i < keys->head.count; i++) {
+        int64_t field = buzz_find_field(table, keys->items[i]);
+        if (field >= 0) append_field(dictionary, keys->items[i], table->values[field]);
+    }
+    adopt_dictionary(table, dictionary);
+    return true;
+}
+
+/* One that has outlived a turn will probably be walked again. Absent fields would be lost. */
+static bool is_worth_reordering(const Table *table) {
+    return table->head.age == AGE_OLD && !has_shape(table) && table->keys->live == table->head.count &&
+           table->head.count <= MOST_RANKED_KEYS;
 }
 
 bool buzz_start_walk(BuzzVm *vm, const Value *slot, Walk *walk) {
-    const Table *table = as_table(*slot);
+    Table *table = as_table(*slot);
     uint32_t count = table->array ? table->array->head.count : 0;
     Block *keys = NULL;
     if (has_shape(table) && !table->array &&
@@ -259,7 +295,8 @@ bool buzz_start_walk(BuzzVm *vm, const Value *slot, Walk *walk) {
     } else if (live_fields(table)) {
         size_t size = buzz_table_size(table);
         if (!spend(vm, count + table->head.count + 16 * size) || !(keys = new_shape(vm, (uint32_t)size))) return false;
-        buzz_list_keys(table, keys->items);
+        bool is_tidy = list_keys(table, keys->items);
+        if (!is_tidy && is_worth_reordering(table) && !reorder_fields(vm, table, keys)) return false;
     }
     /* As in the reference, a small whole key that is added ahead of the walk is visited. */
     count = keys ? keys->head.count : count < 10 ? 10 : count;

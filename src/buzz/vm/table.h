@@ -81,6 +81,13 @@ typedef struct Walk {
 /* Takes one slot of the stack. */
 bool buzz_start_walk(BuzzVm *vm, const Value *table, Walk *walk);
 
+/* If a dictionary's fields are in walking order, a key with `left` to go is that far from their end. */
+static inline Value walked_value(const Table *table, Value key, uint32_t left) {
+    uint32_t field = table->head.count - left;
+    bool is_there = field < table->head.count && table->keys->items[field] == key && table->values[field];
+    return is_there ? table->values[field] : buzz_table_get(table, key);
+}
+
 /* Moves to the next key, whose value may be nil. */
 static inline bool walk_any(Walk *walk) {
     if (walk->next == walk->count) return false;
@@ -89,7 +96,7 @@ static inline bool walk_any(Walk *walk) {
     const Block *keys = *walk->keys ? as_block(*walk->keys) : NULL;
     walk->key = keys ? keys->items[index] : buzz_integer((int32_t)index);
     if (keys)
-        walk->value = table->keys == keys ? table->values[index] : buzz_table_get(table, walk->key);
+        walk->value = table->keys == keys ? table->values[index] : walked_value(table, walk->key, walk->count - index);
     else
         walk->value = table_item(table, (int32_t)index);
     return true;

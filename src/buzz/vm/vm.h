@@ -128,6 +128,13 @@ static inline Closure *new_closure(BuzzVm *vm, const Function *function, Value s
 
 static inline bool is_young(Value value) { return is_object(value) && as_object(value)->age == AGE_YOUNG; }
 
+enum { NURSERY_BYTES = 256 << 10 };
+
+/* By its address alone. Young objects that did not fit are elsewhere. */
+static inline bool is_in_nursery(const BuzzVm *vm, Value value) {
+    return value - (uintptr_t)vm->nursery < NURSERY_BYTES;
+}
+
 bool buzz_remember(BuzzVm *vm, PointerList *list, void *place);
 
 /* Fails if the robot would hold more than its limit with `extra` bytes more. */
@@ -156,8 +163,6 @@ static inline FrozenTag *frozen_tag(const void *object) { return (FrozenTag *)ob
 void buzz_free_chunks(const Memory *memory, Chunk *chunk);
 
 /* ---- Running ---- */
-
-enum { NURSERY_BYTES = 256 << 10 };
 
 /* Runs from `pc` until the function that C code called returns. After a failure the caller unwinds the frames. */
 Value buzz_interpret(BuzzVm *vm, Instruction *pc, Value *base);
