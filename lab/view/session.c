@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -280,40 +279,4 @@ bool session_touch(Session *session, const char *at, bool evade, double strength
             return false;
     }
     return true;
-}
-
-/* A change made after N steps came before the scenario's own events of that step. */
-static bool write_run_into(ThrongScenario *scenario, const Run *run, Error *error) {
-    char steps[24];
-    snprintf(steps, sizeof steps, "%" PRId64, throng_world_steps(run->world));
-    for (size_t i = run->change_count; i--;) {
-        const HandChange *change = &run->changes[i];
-        if (throng_scenario_schedule(scenario, change->step, change->path, change->value, error)) return false;
-    }
-    if (run->passed_stop && throng_scenario_set(scenario, "stop_when", "null", error)) return false;
-    return !throng_scenario_set(scenario, "steps", steps, error);
-}
-
-const char *session_save(Session *session, Arena *arena, Error *error) {
-    if (session->run->is_restored) {
-        (void)fail(error, THRONG_BAD_INPUT, "no scenario repeats a run that went on from a snapshot; restart it first");
-        return NULL;
-    }
-    ThrongWorld *world = session->run->world;
-    const uint64_t seed = throng_world_info(world)->seed;
-    ThrongScenario *copy;
-    ThrongModel *model = NULL;
-    const ThrongResolved *resolved = NULL;
-    const bool made = !throng_scenario_copy(session->scenario, &copy, error) &&
-                      write_run_into(copy, session->run, error) && !throng_model_compile(copy, NULL, &model, error) &&
-                      !throng_model_resolve(model, seed, THRONG_PATHS_ABSOLUTE, &resolved, error);
-    const char *yaml = NULL;
-    if (made)
-        yaml = arena_printf(arena, "# Saved at step %" PRId64 ", with digest %016" PRIx64 ".\n%s",
-                            throng_world_steps(world), throng_world_digest(world), resolved->yaml);
-    if (made && !yaml) fail_no_memory(error);
-    throng_free(resolved);
-    throng_model_destroy(model);
-    throng_scenario_destroy(copy);
-    return yaml;
 }

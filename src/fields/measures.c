@@ -47,8 +47,8 @@ static bool can_change(const Measure *measure) { return !((const Field *)measure
 
 const MeasureKind field_measures[] = {
     {"mean", "The mean of a field's open cells.", mean, can_change},
-    {"min", "The least of them.", least},
-    {"max", "The greatest of them.", greatest, can_change},
+    {"min", "The least value among a field's open cells.", least},
+    {"max", "The greatest value among a field's open cells.", greatest, can_change},
     {"total", "A field's integral: the sum of its open cells, times the area of one.", total},
     {0},
 };

@@ -112,11 +112,12 @@ static bool halted(const Measure *measure, double *value, Error *error) {
     return true;
 }
 
-static bool talks(const Measure *measure) {
-    const BuzzProgram *program = script_of(measure)->program;
+static bool sends_messages(const BuzzProgram *program) {
     return buzz_mentions(program, "broadcast") || buzz_global(program, "swarm") >= 0 ||
            buzz_global(program, "stigmergy") >= 0;
 }
+
+static bool talks(const Measure *measure) { return sends_messages(script_of(measure)->program); }
 
 static bool talks_in_packets(const Measure *measure) {
     return talks(measure) && measure->group->devices->radio.bytes != UNSET;
@@ -154,11 +155,37 @@ bool script_describe_frame(Component *component, const uint32_t *order, Arena *a
     return sketch_add_marks(component->self, order, arena, frame);
 }
 
+enum { MOST_LISTED_NEIGHBORS = 40 };
+
+/* Whom its radio reaches now. The index is a new one, since the fleet's is of an earlier moment. */
+static void describe_neighbors(const Script *script, size_t agent, Text *out) {
+    const Fleet *fleet = script->fleet;
+    RobotIndex robots = {0};
+    NearbyQuery query = {fleet->stage->memory};
+    Link *links;
+    size_t count;
+    if (robot_index_update(&robots, fleet->stage, &(Error){0}) &&
+        radio_listen(&query, &robots, script_group(script), agent, &links, &count)) {
+        text_add(out, count ? "hears:" : "hears: nobody");
+        for (size_t i = 0; i < count && i < MOST_LISTED_NEIGHBORS; i++) {
+            const Script *theirs = group_script(links[i].group);
+            text_printf(out, "%s %d", i ? "," : "", script_instance(theirs, links[i].agent)->id);
+        }
+        if (count > MOST_LISTED_NEIGHBORS) text_printf(out, " and %zu more", count - MOST_LISTED_NEIGHBORS);
+        text_add(out, "\n");
+    } else {
+        out->failed = true;
+    }
+    query_free(&query);
+    robot_index_free(&robots);
+}
+
 void script_describe_agent(Component *component, size_t agent, Text *out) {
     const Script *script = component->self;
     const ScriptInstance *instance = script_instance(script, agent);
     if (script->fleet->has_own_ids) text_printf(out, "script id: %d\n", instance->id);
     if (instance->is_halted) text_add(out, "script: halted by an error\n");
+    if (script->uses_neighbors || sends_messages(script->program)) describe_neighbors(script, agent, out);
     uint64_t queued = buzz_backlog(instance->robot).bytes;
     if (queued) text_printf(out, "bytes queued: %llu\n", (unsigned long long)queued);
     buzz_list_globals(script->program, instance->robot, out);

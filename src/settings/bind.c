@@ -22,6 +22,14 @@ static bool wrap_in_map(const Reader *reader, Node *node, const char *key) {
     return true;
 }
 
+static void append_few_kinds(const Schema *const *kinds, Error *error) {
+    enum { FEW = 12 };
+    int count = 0;
+    while (kinds[count]) count++;
+    for (int i = 0; count <= FEW && i < count; i++)
+        error_append(error, "%s%s", i ? ", " : "; the kinds are ", kinds[i]->name);
+}
+
 static const Schema *choose_kind(const Setting *setting, const Node *node, Error *error) {
     const Node *kind = node_child(node->type == NODE_MAP ? node : NULL, "kind");
     const char *name = kind ? kind->text : setting->type == SETTING_PARTS ? node->key : setting->fallback;
@@ -31,7 +39,9 @@ static const Schema *choose_kind(const Setting *setting, const Node *node, Error
     for (const Schema *const *known = setting->kinds; *known; known++) suggestion_offer(&suggestion, (*known)->name);
     fail_at(error, kind ? kind->at : node->key_at, "unknown kind `%s` in `%s`", suggestion.typed, setting->name);
     suggestion_append(&suggestion, error);
-    if (!kind && !suggestion_is_close(&suggestion)) error_append(error, " (under a name of your own, add `kind`)");
+    if (suggestion_is_close(&suggestion)) return NULL;
+    if (!kind) error_append(error, " (under a name of your own, add `kind`)");
+    append_few_kinds(setting->kinds, error);
     return NULL;
 }
 

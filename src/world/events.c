@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool find_group(const Stage *stage, const Part *action, const Node *name, Group **group, Error *error) {
     *group = stage->groups;
@@ -157,9 +158,26 @@ static bool rehearse_sets(ThrongWorld *world, Error *error) {
     return works;
 }
 
+/* The place of a value from `--set` or a sweep is `PATH=VALUE`, where a parameter's path may be its name alone. */
+static bool was_given_as(Location at, const char *path) {
+    if (!at.file || at.line) return false;
+    size_t given = strcspn(at.file, "="), whole = strlen(path);
+    return at.file[given] && given <= whole && !strncmp(at.file, path + whole - given, given);
+}
+
+static void warn_of_replaced_values(ThrongWorld *world, const EventSettings *event) {
+    if (event->step != 0 || !event->set) return;
+    FOR_CHILDREN (entry, event->set) {
+        Location at = node_locate(world->root.node, entry->key);
+        if (was_given_as(at, entry->key))
+            warn_at(&world->stage.log, entry->key_at, "this event replaces `%.200s` before the first step", at.file);
+    }
+}
+
 bool events_compile(ThrongWorld *world, Error *error) {
     for (Event *event = world->events; event < world->events + world->settings->events.count; event++) {
         const EventSettings *settings = event->part->config;
+        warn_of_replaced_values(world, settings);
         if (settings->when &&
             !(event->when = formula_compile(&world->stage, &world->stage.arena, settings->when, false, error)))
             return false;

@@ -8,6 +8,7 @@ import math
 import signal
 import socket
 import struct
+import time
 import unittest
 import zlib
 from urllib.parse import urlsplit
@@ -57,7 +58,9 @@ class Page:
         self.socket.send(json.dumps({"do": verb, **fields}))
 
     def next(self, kind, where=lambda message: True, draw=True):
+        deadline = time.monotonic() + PATIENCE
         while True:
+            assert time.monotonic() < deadline, f"no such `{kind}` came"
             message = unpack(self.socket.recv())
             self.latest[message["type"]] = message
             self.frames += message["type"] == "frame"
@@ -329,6 +332,49 @@ class Changing(ViewTest):
         rerun = self.summary(self.write("saved.yaml", page.next("scenario")["yaml"]))
         self.assertEqual((rerun["steps"], rerun["seed"], rerun["digest"]), (25, 2, seen))
         self.assertNotEqual(self.summary("flock.yaml", "--steps", 25, "--seed", 2)["digest"], seen)
+
+    def save_after(self, scenario, path, value, steps):
+        self.view(self.write("mine.yaml", "# What it shows.\n" + scenario), "--paused")
+        page = self.connect()
+        page.send("set", path=path, value=value)
+        seen = page.step(0, steps)["digest"]
+        page.send("save")
+        saved = page.next("scenario")["yaml"]
+        self.assertEqual(self.summary(self.write("saved.yaml", saved))["digest"], seen)
+        return saved, seen
+
+    def test_a_change_before_the_first_step_is_saved_as_a_setting(self):
+        saved, seen = self.save_after(FLOCK, "groups.birds.sight", "4", 5)
+        self.assertEqual(saved.splitlines()[1], "# What it shows.")
+        self.assertNotEqual(self.summary("saved.yaml", "--set", "groups.birds.sight=9")["digest"], seen)
+
+    def test_one_that_would_shape_the_start_stays_an_event_which_warns(self):
+        scenario = "parameters: {g: 1}\ngroups: {a: {count: 3, state: {s: g}, behaviors: {rule: {rate: {s: g}}}}}\n"
+        self.save_after(scenario, "parameters.g", "2", 3)
+        for flag in "parameters.g=5", "g=5":
+            self.assertIn("g=5` before the first step", self.throng("run", "saved.yaml", "--set", flag).stderr)
+        self.assertNotIn("before the first step", self.throng("run", "saved.yaml").stderr)
+
+    def test_a_saved_failure_fails_again(self):
+        self.write("robot.bzz", "GAIN = 1 function step() { if(clock.step == 3) missing.x = 1 }")
+        self.view(self.write("robots.yaml", ROBOTS), "--paused")
+        page = self.connect()
+        page.send("play")
+        page.next("problem", lambda problem: problem["text"])
+        page.send("save")
+        saved = self.write("saved.yaml", page.next("scenario")["yaml"])
+        self.assertIn("missing", self.throng("run", saved, status=1).stderr)
+
+    def test_a_robots_card_says_whom_it_hears(self):
+        self.write("robot.bzz", "GAIN = 1 function step() { heard = neighbors.count() }")
+        in_a_row = "start: {positions: [[0, 0], [1, 0], [2, 0]]}\n    radio: {occlusion: true}"
+        self.view(self.write("robots.yaml", ROBOTS.replace("start: {density: 1}", in_a_row)), "--paused")
+        page = self.connect()
+        page.paused_at(0)
+        for agent, heard in enumerate(["11", "10, 12", "11"]):
+            page.send("inspect", id=agent)
+            card = page.next("agent", lambda card, agent=agent: f"id: {agent}\n" in card["state"])
+            self.assertIn(f"hears: {heard}\n", card["state"])
 
     def test_restart_keeps_sliders_but_not_touches_and_reset_keeps_neither(self):
         weight = "groups.birds.behaviors.cohesion.weight"
