@@ -56,6 +56,33 @@ TEST(tables_match_a_plain_array) {
     }
 }
 
+/* A walk puts such a table in order, while its values are young and its callback changes it. */
+TEST(a_table_by_robot_id_is_walked_in_order_as_it_grows) {
+    for (int seed = 0; seed < 8; seed++) {
+        Dice dice = {seed};
+        int model[400] = {0};
+        Text source = {0}, expected = {0};
+        text_add(&source, "t = {} n = 0 steps = {} function step() { steps[n]() n = n + 1\n"
+                          "foreach(t, function(k, x) { log(k, '=', x.v) t[k] = { .v = x.v + 1 } }) }");
+        for (int step = 0; step < 24; step++) {
+            text_printf(&source, "\nsteps[%d] = function() {", step);
+            for (int change = 0; change < (step % 3 ? 12 : 0); change++) {
+                int key = dice_below(&dice, seed % 2 ? 60 : (int)COUNT_OF(model));
+                text_printf(&source, " t[%d] = { .v = %d }", key - 5, model[key] = 1 + dice_below(&dice, 99));
+            }
+            text_add(&source, " }");
+            for (int key = 0; key < (int)COUNT_OF(model); key++)
+                if (model[key]) text_printf(&expected, "%d=%d|", key - 5, model[key]++);
+        }
+        Network network = {{.source = source.bytes, .stress_collector = seed & 2}};
+        require(network_start(&network) && network_run(&network, 24), "%s", network.error.message);
+        assert_string_equal(text_string(&network.output), expected.bytes);
+        network_free(&network);
+        text_free(&source);
+        text_free(&expected);
+    }
+}
+
 /* It takes no frame, so how much of the stack the last robot left ready must not matter. */
 TEST(a_native_callback_works_at_the_deepest_call) {
     for (int locals = 0; locals < 48; locals++) {

@@ -68,6 +68,22 @@ TEST(long_queues_hold_one_message_for_each_key) {
     }
 }
 
+TEST(a_put_from_a_replaced_store_still_stands_for_its_key) {
+    const char *source = "v = stigmergy.create(1) for(i = 0, i < 9, i = i + 1) v.put(i, 0) v = stigmergy.create(1)\n"
+                         "function step() { v.put(8, 1) v.get(7) }";
+    for (int is_reloaded = 0; is_reloaded < 2; is_reloaded++) {
+        Network network = {{.source = source}, .capacity = 2 + 2 * MESSAGE_BYTES};
+        Text saved = {0};
+        require(network_start(&network), "%s", network.error.message);
+        network_save(&network, &saved);
+        require((!is_reloaded || network_load(&network, &saved)) && network_run(&network, 1), "%s",
+                network.error.message);
+        assert_int_equal(buzz_backlog(network.robots[0]).stigmergy, 7);
+        network_free(&network);
+        text_free(&saved);
+    }
+}
+
 TEST(a_robot_hears_just_its_own_topics_however_many_and_long) {
     for (int listened = 1; listened < 60; listened += 7) {
         Text source = {0}, expected = {0};

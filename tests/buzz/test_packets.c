@@ -120,8 +120,8 @@ static Text random_script(int seed) {
 }
 
 /* All that was logged, sent and kept. */
-static Text history(const char *source, Receiver *receive, bool stress_collector) {
-    Network network = {{.source = source, .stress_collector = stress_collector}, ROBOTS, .receive = receive};
+static Text history(const char *source, Receiver *receive, uint32_t capacity, bool stress_collector) {
+    Network network = {{.source = source, .stress_collector = stress_collector}, ROBOTS, capacity, receive};
     Text all = {0};
     require(network_start(&network), "%s", network.error.message);
     for (int step = 1; step <= STEPS; step++) {
@@ -139,8 +139,9 @@ static Text history(const char *source, Receiver *receive, bool stress_collector
 TEST(robots_hear_what_a_plain_receiver_does) {
     for (int seed = 0; seed < 24; seed++) {
         Text source = random_script(seed);
-        Text plain = history(source.bytes, receive_plainly, false);
-        Text fast = history(source.bytes, seed % 8 == 7 ? receive_from_another_script : NULL, seed % 4 == 1);
+        uint32_t capacity = seed % 3 ? 0 : 150;
+        Text plain = history(source.bytes, receive_plainly, capacity, false);
+        Text fast = history(source.bytes, seed % 8 == 7 ? receive_from_another_script : NULL, capacity, seed % 4 == 1);
         require(fast.length == plain.length && memcmp(fast.bytes, plain.bytes, fast.length) == 0, "seed %d", seed);
         text_free(&source);
         text_free(&plain);

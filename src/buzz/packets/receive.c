@@ -98,15 +98,35 @@ static bool hear_other(BuzzVm *vm, const Heard *heard, const Heading *heading) {
     return begin_handling(vm) && buzz_hear_stigmergy(vm, heading->kind, &in);
 }
 
-static bool hear_entry(BuzzVm *vm, const Heard *heard, const Heading *heading) {
+/* Finds the stamp of the robot's own entry. False if memory ran out. */
+static inline bool recall_stamp(BuzzVm *vm, const Heard *heard, const Heading *heading, Stamp *own) {
     Social *social = vm->robot->social;
+    EntryName name = social && heard->shares_words ? heading->entry.name : 0;
+    if (name && social->stamps.size && stamp_place(&social->stamps, name)->name == name) {
+        *own = stamp_place(&social->stamps, name)->stamp;
+        return true;
+    }
     size_t entry_count;
-    Stamp own = buzz_find_stamp(vm, heard->packet + heading->at + 1, &entry_count);
-    if (!is_old_news(heading->kind, own, heading->entry.stamp)) return hear_other(vm, heard, heading);
-    if (!social || !heading->entry.name || !heard->shares_words) return true;
-    return buzz_cache_stamp(vm->program->memory, &social->stamps, (NamedStamp){heading->entry.name, own},
-                            entry_count) ||
-           buzz_fail_no_memory(vm) != BUZZ_FAILED;
+    *own = buzz_find_stamp(vm, heard->packet + heading->at + 1, &entry_count);
+    bool is_about_to_change = own->timestamp < heading->entry.stamp.timestamp;
+    if (!name || is_about_to_change) return true;
+    return buzz_cache_stamp(vm->program->memory, &social->stamps, (NamedStamp){name, *own}, entry_count);
+}
+
+/* Whether the robot will pass on a query for this entry anyway. */
+static bool is_asking(Social *social, const uint8_t *message) {
+    const uint8_t *name = message + 1, *key = name + STORE_BYTES;
+    size_t size = STORE_BYTES + HEAD_BYTES + (*key == BUZZ_STRING ? u32_at(key + 1) : 0), at;
+    return social && buzz_find_queued(&social->queues[QUEUE_QUERY], (const char *)name, size, &at) && at != NOT_QUEUED;
+}
+
+static bool hear_entry(BuzzVm *vm, const Heard *heard, const Heading *heading) {
+    Stamp own;
+    if (!recall_stamp(vm, heard, heading, &own)) return buzz_fail_no_memory(vm) != BUZZ_FAILED;
+    if (is_old_news(heading->kind, own, heading->entry.stamp)) return true;
+    bool is_unanswered = !own.timestamp && !heading->entry.stamp.timestamp;
+    if (is_unanswered && is_asking(vm->robot->social, heard->packet + heading->at)) return true;
+    return hear_other(vm, heard, heading);
 }
 
 /* Gives the first message from `i` on that the cache does not show to be old news. */

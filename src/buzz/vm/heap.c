@@ -204,6 +204,19 @@ static void scan_object(Collector *collector, Object *object) {
     }
 }
 
+/* A script may have hundreds, of which few are young. Their addresses tell which, without a look at each object. */
+static void move_globals(Collector *collector) {
+    const BuzzVm *vm = collector->vm;
+    Value *slots = vm->robot->slots;
+    size_t count = vm->program->slot_count;
+    if (collector->ages != AGE_YOUNG || vm->overflow) {
+        move_values(collector, slots, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (unlikely(is_in_nursery(vm, slots[i]))) move_values(collector, &slots[i], 1);
+}
+
 static void move_reachable(Collector *collector) {
     BuzzVm *vm = collector->vm;
     if (collector->ages == AGE_YOUNG) {
@@ -211,7 +224,7 @@ static void move_reachable(Collector *collector) {
         for (size_t i = 0; i < vm->written_slots.count; i++) move_values(collector, vm->written_slots.items[i], 1);
         for (size_t i = 0; i < vm->written_tables.count; i++) scan_object(collector, vm->written_tables.items[i]);
     }
-    move_values(collector, vm->robot->slots, vm->program->slot_count);
+    move_globals(collector);
     move_values(collector, vm->stack, (size_t)(vm->top - vm->stack));
     move_values(collector, &vm->poses, 1);
     while (vm->unscanned.count && !collector->failed)

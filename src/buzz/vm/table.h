@@ -10,6 +10,7 @@ static inline bool is_key(Value value) {
 }
 
 int buzz_key_order(Value a, Value b);
+int buzz_compare_keys(const void *a, const void *b); /* the same, for qsort */
 
 /* With `count` values for the caller to fill in. `shape` is NULL for an empty table. */
 static inline Table *new_table(BuzzVm *vm, const Block *shape, uint32_t count) {
@@ -66,7 +67,18 @@ Value buzz_bind(BuzzVm *vm, Value value, Value table);
 /* The member of a table's class, bound or computed, or nil. */
 Value buzz_class_member(BuzzVm *vm, Value table, Value key);
 
+/* The fields that are not nil. */
+static inline size_t live_fields(const Table *table) {
+    if (!has_shape(table)) return table->keys ? table->keys->live : 0;
+    size_t count = 0;
+    for (uint32_t i = 0; i < table->head.count; i++) count += table->values[i] != BUZZ_NIL;
+    return count;
+}
+
 size_t buzz_table_size(const Table *table);
+
+/* Puts a dictionary's fields, of which none is nil, in the order of `keys`. Walks then need not sort or seek them. */
+bool buzz_reorder_fields(BuzzVm *vm, Table *table, const Block *keys);
 
 /* Writes the keys in walking order. `keys` has room for buzz_table_size. */
 void buzz_list_keys(const Table *table, Value *keys);

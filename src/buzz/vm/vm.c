@@ -76,7 +76,17 @@ void buzz_vm_destroy(BuzzVm *vm) {
 void *buzz_host(const BuzzVm *vm) { return vm->turn->host; }
 const Error *buzz_error(const BuzzVm *vm) { return &vm->error; }
 
+/* A robot that hears others will need much of a small heap, which can come into the cache while its radio works. */
+static void prefetch_heap(const BuzzRobot *robot) {
+    enum { MOST_BYTES = 8192, CACHE_LINE = 64 };
+    if (robot->heap_bytes > MOST_BYTES) return;
+    size_t first = robot->heap_room;
+    for (const Chunk *chunk = robot->heap; chunk; chunk = chunk->next, first = 0)
+        for (size_t at = first; at < chunk->size; at += CACHE_LINE) __builtin_prefetch(chunk->bytes + at);
+}
+
 void buzz_enter(BuzzVm *vm, BuzzRobot *robot, const BuzzTurn *turn) {
+    if (robot->social) prefetch_heap(robot);
     vm->robot = robot;
     vm->turn = turn;
     vm->hearing.knows_topics = false;
