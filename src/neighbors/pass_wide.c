@@ -146,7 +146,7 @@ WIDE_INLINE BucketBoxes boxes_round(const CellIndex *index, const Blocks *blocks
     return find_bucket_boxes(index, low, high, radius, dimensions);
 }
 
-WIDE_INLINE Block block_of(const Tile *tile, const Watch *watch, const Blocks *blocks, int b, const Spans *spans,
+WIDE_INLINE Block block_of(const Tile *tile, const Watch *watch, const Blocks *blocks, int b, bool wraps,
                            int dimensions) {
     int at = blocks->starts[b];
     return (Block){.position = tile_position(tile, at, dimensions),
@@ -156,47 +156,113 @@ WIDE_INLINE Block block_of(const Tile *tile, const Watch *watch, const Blocks *b
                    .at = at,
                    .watched = watch->watched,
                    .self = watch->watched == tile->group ? (uint32_t)(tile->begin + at) : NOT_WATCHED,
-                   .wraps = spans->wraps};
+                   .wraps = wraps};
 }
 
 /* Out of line, so that the loops before it keep their registers. */
 static __attribute__((noinline)) void meet_the_rest(const Tile *tile, const Watch *watch, int first,
                                                     const Blocks *blocks, int b, const Spans *spans) {
-    Block block = block_of(tile, watch, blocks, b, spans, tile_dimensions(tile));
+    Block block = block_of(tile, watch, blocks, b, spans->wraps, tile_dimensions(tile));
     if (has_view(watch)) block.facing = tile_facing(tile, block.at, tile_dimensions(tile));
     WITH_DIMENSIONS(tile, meet_listed, block, watch, first, spans);
 }
 
-WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks *blocks, Fusion fusion,
-                             int dimensions) {
-    /* Copies that no store can change, so that what follows from them is worked out once. */
-    const Tile own_tile = *tile;
-    const Request requests[2] = {*watch->requests[0], *watch->requests[!!fusion.close]};
+/* What the loops over a tile's blocks need, in copies that no store can change: what follows is then worked out once.
+ */
+typedef struct Pass {
+    Tile tile;
+    Request requests[2];
+    int fused;
+    uint32_t few;
+    float rest_squared; /* the squared radius of the first request that is not fused, or NaN */
+} Pass;
+
+WIDE_INLINE Pass pass_of(const Tile *tile, const Watch *watch, Fusion fusion) {
+    Pass pass = {*tile, {*watch->requests[0], *watch->requests[!!fusion.close]}, !!fusion.wide + !!fusion.close};
+    float rest_radius = pass.fused < watch->count ? watch->requests[pass.fused]->radius : NAN;
+    pass.few = few_candidates(pass.requests);
+    pass.rest_squared = rest_radius * rest_radius;
+    return pass;
+}
+
+/* Most blocks of a group that watches itself in a plane meet three short rows. A loop that knows no other case has far
+ * less to do between them. It marks the blocks that it serves, and returns how many. */
+WIDE_INLINE int watch_usual_blocks(const Tile *tile, const Watch *watch, const Blocks *blocks, bool *is_served,
+                                   Fusion fusion) {
+    const Pass pass = pass_of(tile, watch, fusion);
+    const CellIndex *index = &tile->group->index;
+    const uint32_t *starts = index->starts;
+    const ptrdiff_t stride = index->axes[1].stride;
+    int32_t corners[ROW_FLOATS], widths[ROW_FLOATS];
+    for (int first = 0; first < blocks->count; first += LANES) {
+        BucketBoxes boxes = boxes_round(index, blocks, first, pass.requests[0].radius, 2);
+        wide_store_int(corners + first, boxes.corner | (boxes.extent[1] != 3));
+        wide_store_int(widths + first, boxes.extent[0]);
+    }
+    int served = 0;
+    for (int b = 0, count = blocks->count; b < count; b++) {
+        if (corners[b] < 0) continue;
+        const uint32_t *left = starts + corners[b];
+        const uint32_t *right = left + widths[b];
+        const Span rows[3] = {
+            {left[0], right[0]}, {left[stride], right[stride]}, {left[2 * stride], right[2 * stride]}};
+        Block block = block_of(&pass.tile, watch, blocks, b, false, 2);
+        block.self = (uint32_t)(pass.tile.begin + block.at);
+        uint32_t length = rows[1].end - rows[1].begin;
+        if (length > SELF_REACH || block.self - rows[1].begin >= length) continue;
+        if (rows[0].end - rows[0].begin > LONG_SPAN || rows[2].end - rows[2].begin > LONG_SPAN) continue;
+        Wide nearest = sum_short_rows(&block, rows, pass.requests, pass.few, fusion);
+        is_served[b] = true;
+        served++;
+        if (__builtin_expect(wide_any(block.agents & (nearest <= pass.rest_squared)), 0)) {
+            Spans spans;
+            search_round(index, blocks, b, pass.requests[0].radius, &spans);
+            meet_the_rest(tile, watch, pass.fused, blocks, b, &spans);
+        }
+    }
+    return served;
+}
+
+WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks *blocks, const bool *is_served,
+                             Fusion fusion, int dimensions) {
+    const Pass pass = pass_of(tile, watch, fusion);
     const CellIndex *index = &watch->watched->index;
-    const int fused = !!fusion.wide + !!fusion.close;
-    const uint32_t few = few_candidates(requests);
-    const float rest_radius = fused < watch->count ? watch->requests[fused]->radius : NAN;
+    const float radius = pass.requests[0].radius;
     Spans spans;
     for (int first = 0; first < blocks->count; first += LANES) {
-        BucketBoxes boxes = boxes_round(index, blocks, first, requests[0].radius, dimensions);
+        BucketBoxes boxes = boxes_round(index, blocks, first, radius, dimensions);
         for (int b = first; b < first + LANES && b < blocks->count; b++) {
+            if (is_served[b]) continue;
             Outline outline = outline_of(blocks, b, dimensions);
             if (boxes.corner[b - first] >= 0)
                 bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
             else
-                search_round(index, blocks, b, requests[0].radius, &spans);
-            Block block = block_of(&own_tile, watch, blocks, b, &spans, dimensions);
-            Wide nearest = fused ? sum_spans(&block, &outline, &spans, requests, few, fusion, dimensions) : wide(0);
-            if (wide_any(block.agents & (nearest <= rest_radius * rest_radius)))
-                meet_the_rest(tile, watch, fused, blocks, b, &spans);
+                search_round(index, blocks, b, radius, &spans);
+            Block block = block_of(&pass.tile, watch, blocks, b, spans.wraps, dimensions);
+            Wide nearest =
+                pass.fused ? sum_spans(&block, &outline, &spans, pass.requests, pass.few, fusion, dimensions) : wide(0);
+            if (wide_any(block.agents & (nearest <= pass.rest_squared)))
+                meet_the_rest(tile, watch, pass.fused, blocks, b, &spans);
         }
     }
 }
 
-/* Each fusion is a function of its own, for the sake of the compiler's time and registers. */
+static bool has_usual_blocks(const Tile *tile, const Watch *watch) {
+    return watch->watched == tile->group && tile_dimensions(tile) == 2 && !tile->group->index.coarse;
+}
+
+/* Each fusion has functions of its own, for the sake of the compiler's time and registers. */
 #define WATCHER(name, wide, close)                                                                                     \
+    static __attribute__((noinline)) int name##_usually(const Tile *tile, const Watch *watch, const Blocks *blocks,    \
+                                                        bool *is_served) {                                             \
+        return watch_usual_blocks(tile, watch, blocks, is_served, (Fusion){wide, close});                              \
+    }                                                                                                                  \
     static __attribute__((noinline)) void name(const Tile *tile, const Watch *watch, const Blocks *blocks) {           \
-        WITH_DIMENSIONS(tile, watch_group, tile, watch, blocks, (Fusion){wide, close});                                \
+        bool is_served[TILE_AGENTS] = {0};                                                                             \
+        if ((wide) != 0 && has_usual_blocks(tile, watch) &&                                                            \
+            name##_usually(tile, watch, blocks, is_served) == blocks->count)                                           \
+            return;                                                                                                    \
+        WITH_DIMENSIONS(tile, watch_group, tile, watch, blocks, is_served, (Fusion){wide, close});                     \
     }
 WATCHER(watch_listed, 0, 0)
 WATCHER(watch_counting, WANT(SUM_COUNT), 0)

@@ -15,7 +15,6 @@ typedef struct Fusion {
 /* The box round a block. */
 typedef struct Outline {
     float low[3], high[3];
-
 } Outline;
 
 typedef struct Scan {
@@ -139,13 +138,24 @@ WIDE_INLINE void scan_row(Scan *scan, const Block *block, const Outline *outline
         scan_far(scan, block, outline, (Span){middle.end, span.end}, requests[0].radius, dimensions);
 }
 
+WIDE_INLINE Scan scan_begin(const Block *block, const Request requests[2], Fusion fusion, int dimensions) {
+    return (Scan){sums_load(block, &requests[0], fusion.wide, dimensions),
+                  sums_load(block, &requests[1], fusion.close, dimensions), just_beyond(block, requests[0].radius),
+                  just_beyond(block, requests[1].radius), (WideInt)wide(INFINITY)};
+}
+
+WIDE_INLINE Wide scan_end(const Scan *scan, const Block *block, const Request requests[2], Fusion fusion,
+                          int dimensions) {
+    sums_store(block, &requests[0], scan->wide, fusion.wide, dimensions);
+    sums_store(block, &requests[1], scan->close, fusion.close, dimensions);
+    return (Wide)scan->nearest;
+}
+
 /* Takes the sums of the first one or two requests. Returns each lane's least squared distance to a candidate, which is
  * exact within the last one's radius. */
 WIDE_INLINE Wide sum_spans(const Block *block, const Outline *outline, const Spans *spans, const Request requests[2],
                            uint32_t few, Fusion fusion, int dimensions) {
-    Scan scan = {sums_load(block, &requests[0], fusion.wide, dimensions),
-                 sums_load(block, &requests[1], fusion.close, dimensions), just_beyond(block, requests[0].radius),
-                 just_beyond(block, requests[1].radius), (WideInt)wide(INFINITY)};
+    Scan scan = scan_begin(block, requests, fusion, dimensions);
     for (int s = 0; s < spans->count; s++)
         if (__builtin_expect(span_is_plain_row(spans, s), 1))
             scan_row(&scan, block, outline, spans->items[s], requests, few, fusion, dimensions);
@@ -153,7 +163,15 @@ WIDE_INLINE Wide sum_spans(const Block *block, const Outline *outline, const Spa
             scan_run(&scan, block, spans->items[s].begin, spans->items[s].end, fusion, MEET_ANYONE, dimensions);
         else
             scan_run(&scan, block, spans->items[s].begin, spans->items[s].end, fusion, MEET_ANYONE_HERE, dimensions);
-    sums_store(block, &requests[0], scan.wide, fusion.wide, dimensions);
-    sums_store(block, &requests[1], scan.close, fusion.close, dimensions);
-    return (Wide)scan.nearest;
+    return scan_end(&scan, block, requests, fusion, dimensions);
+}
+
+/* The same in a plane, for three rows of at most SELF_REACH candidates, with the block in the middle one. */
+WIDE_INLINE Wide sum_short_rows(const Block *block, const Span rows[3], const Request requests[2], uint32_t few,
+                                Fusion fusion) {
+    Scan scan = scan_begin(block, requests, fusion, 2);
+    scan_others(&scan, block, rows[0], few, fusion, 2);
+    scan_run(&scan, block, rows[1].begin, rows[1].end, fusion, MEET_OWN_BLOCK, 2);
+    scan_others(&scan, block, rows[2], few, fusion, 2);
+    return scan_end(&scan, block, requests, fusion, 2);
 }

@@ -160,6 +160,25 @@ TEST(so_do_those_of_tight_flocks) {
     }
 }
 
+/* Short rows in a plane have a loop of their own for each set of sums. Some agents share a spot. */
+TEST(so_do_those_of_thin_flocks) {
+    const char *const rules[] = {"separation: 1", "alignment: 1", "alignment: 1, separation: {radius: 0.5}",
+                                 "alignment: 1, separation: {radius: 3, falloff: inverse}, cohesion: {radius: 2}"};
+    for (int variant = 0; variant < 8; variant++) {
+        Dice dice = {variant};
+        ThrongWorld *world = world_from("{world: {size: [200, 60], edges: %s}, groups: {a: {count: 800, sight: 6, "
+                                        "behaviors: {%s}}}}",
+                                        variant % 2 ? "wrap" : "walls", rules[variant / 2]);
+        Vec *places = read_vectors(world, 0, THRONG_POSITION);
+        for (int i = 0; i < 20; i++) places[i] = places[dice_below(&dice, 800)];
+        write_vectors(world, 0, THRONG_POSITION, places);
+        assert_true(group_sort(world->stage.groups, NULL));
+        assert_sums_match_all_pairs(world->stage.groups);
+        free(places);
+        throng_world_destroy(world);
+    }
+}
+
 TEST(a_moving_flock_stays_in_order) {
     ThrongWorld *world = world_of(scenario_from("{world: {size: [900, 900], edges: wrap}, groups: {a: {count: 40000, "
                                                 "body: {speed: 4}, sight: 5, behaviors: {cohesion: 0.5}}}}"),

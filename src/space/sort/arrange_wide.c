@@ -98,6 +98,9 @@ static void copy_columns(const Sort *sort, Span stretch, const uint32_t *order) 
     for (int w = 0; w < windows.count; w++)
         wide_store_int(within + w * LANES, wide_load_int(order + w * LANES) - (int32_t)windows.starts[w]);
 
+    uint32_t sources[MOST_POINTS];
+    for (int i = 0; i < loose_count; i++) sources[i] = order[loose[i]];
+
     for (int c = 0; c < sort->columns->count; c++) {
         const uint32_t *from = sort->columns->from[c];
         uint32_t *to = (uint32_t *)sort->columns->to[c] + stretch.begin;
@@ -112,7 +115,8 @@ static void copy_columns(const Sort *sort, Span stretch, const uint32_t *order) 
             __builtin_prefetch(to + w * LANES + ahead, 1, 2);
             wide_store_int(to + w * LANES, wide_permute(window, wide_load_int(within + w * LANES)));
         }
-        for (int i = 0; i < loose_count; i++) memcpy(to + loose[i], from + order[loose[i]], sizeof *to);
+#pragma GCC unroll 4
+        for (int i = 0; i < loose_count; i++) memcpy(to + loose[i], from + sources[i], sizeof *to);
     }
 }
 

@@ -2,23 +2,36 @@
 #include "space/cells_wide.h"
 #include "space/sort/sort.h"
 
-/* bucket_of_cell, for a block, with the place along the bucket below it. Where a bucket mixes rows, that is 0. */
+/* bucket_of_cell, for a block that reaches into the guards. `inside` gets the lanes that do not. */
+WIDE_INLINE WideInt guarded_buckets(const CellAxis axes[3], const WideInt within[3], Mask *inside, int dimensions) {
+    WideInt bucket = {0};
+    for (int a = dimensions - 1; a >= 0; a--) {
+        Mask from_first = within[a] >= 0, before_end = within[a] < axes[a].buckets;
+        WideInt step = (wide_pick_int(before_end, within[a], wide_int(axes[a].buckets)) + 1) & from_first;
+        bucket += step * axes[a].stride & *inside;
+        *inside &= from_first & before_end;
+    }
+    return bucket;
+}
+
+/* Each lane's bucket, with its place along the bucket below it. Where a bucket mixes rows, that is 0. */
 WIDE_INLINE WideInt block_keys(const CellAxis axes[3], const float *const position[3], size_t at, int place_bits,
                                float last_place, int dimensions) {
-    WideInt bucket = {0}, within = {0};
-    Mask inside = ~(Mask){0};
-    for (int a = dimensions - 1; a >= 0; a--) {
-        within = (wide_cell_along(&axes[a], wide_load(position[a] + at)) - axes[a].first) >> axes[a].shift;
-        Mask from_first = within >= 0, before_end = within < axes[a].buckets;
-        WideInt step = (wide_pick_int(before_end, within, wide_int(axes[a].buckets)) + 1) & from_first;
-        bucket += step * axes[a].stride & inside;
-        inside &= from_first & before_end;
+    WideInt within[3], bucket = {0}, faults = {0};
+    FOR_AXES (a, dimensions) {
+        within[a] = (wide_cell_along(&axes[a], wide_load(position[a] + at)) - axes[a].first) >> axes[a].shift;
+        faults |= within[a] | (axes[a].buckets - 1 - within[a]);
     }
-    float places = (float)(1 << place_bits);
     Wide cells = (wide_load(position[0] + at) - axes[0].origin) * axes[0].scale - (float)axes[0].first;
-    Wide place = (cells * (1 / (float)(1U << axes[0].shift)) - wide_from_int(within)) * places;
-    place = wide_min(wide_max(place, wide(0)), wide(last_place));
-    return bucket << place_bits | (__builtin_convertvector(place, WideInt) & inside);
+    Wide place = (cells * (1 / (float)(1U << axes[0].shift)) - wide_from_int(within[0])) * (float)(1 << place_bits);
+    WideInt low_bits = __builtin_convertvector(wide_min(wide_max(place, wide(0)), wide(last_place)), WideInt);
+    if (__builtin_expect(wide_any(faults < 0), 0)) {
+        Mask inside = ~(Mask){0};
+        bucket = guarded_buckets(axes, within, &inside, dimensions);
+        return bucket << place_bits | (low_bits & inside);
+    }
+    FOR_AXES (a, dimensions) bucket += (within[a] + 1) * axes[a].stride;
+    return bucket << place_bits | low_bits;
 }
 
 WIDE_INLINE void locate(const Sort *sort, SortPart *part, int dimensions) {

@@ -6,10 +6,13 @@
 
 #include <string.h>
 
-enum { POINTS_PER_PART = 8192, MOST_PARTS = 256, MOST_PLACE_BITS = 20 };
+enum { POINTS_PER_PART = 8192, ENOUGH_PARTS = 64, MOST_PARTS = 256, MOST_PLACE_BITS = 20 };
 
+/* Larger parts have fewer strays, so once the threads have enough parts, they grow to twice the size. */
 static int parts_for(size_t count) {
-    return count / POINTS_PER_PART < MOST_PARTS ? (int)(count / POINTS_PER_PART) + 1 : MOST_PARTS;
+    size_t parts = count / POINTS_PER_PART + 1;
+    if (parts > ENOUGH_PARTS) parts = parts / 2 > ENOUGH_PARTS ? parts / 2 : ENOUGH_PARTS;
+    return parts < MOST_PARTS ? (int)parts : MOST_PARTS;
 }
 
 static bool reserve(CellIndex *index, size_t count) {
