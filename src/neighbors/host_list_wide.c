@@ -5,7 +5,7 @@
 #include "space/vector_wide.h"
 
 /* Counting costs the square of the length. It is done for a BATCH of vectors at once. */
-enum { LONGEST_SORTED = 48 * LANES, LONGEST = 128 * LANES, BATCH = 3, ROOM = LONGEST + (BATCH + 1) * LANES };
+enum { LONGEST_SORTED = 48 * LANES, LONGEST = 1024, BATCH = 3, ROOM = LONGEST + (BATCH + 1) * LANES };
 
 /* The columns hold floats and integers alike. */
 enum { SQUARED, ID, GROUP, OFFSET, VELOCITY = OFFSET + 3, COLUMNS = VELOCITY + 3 };

@@ -66,12 +66,12 @@ WIDE_INLINE Neighbor gather(const Listed *listed, int at, const uint32_t *const 
     return (Neighbor){exists, {offset, vector_dot(offset, offset, dimensions)}, velocity};
 }
 
-WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at, const Neighbor *neighbors,
+WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at, const Neighbor *neighbors, int count,
                                int dimensions) {
     const Block block = {.tile = tile, .at = at};
     const unsigned wanted = request->wanted;
-    Sums sums = {0};
-    for (const Neighbor *neighbor = neighbors; neighbor < neighbors + request->nearest; neighbor++) {
+    Sums sums = sums_load(&block, request, wanted, dimensions);
+    for (const Neighbor *neighbor = neighbors; neighbor < neighbors + count; neighbor++) {
         Pair pair = neighbor->pair;
         Mask sees = neighbor->exists & (pair.squared <= request->radius * request->radius);
         sums.count -= sees;
@@ -82,6 +82,24 @@ WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at,
         sums.inverse = vector_add(sums.inverse, vector_keep(is_apart, vector_scale(pair.offset, 1 / pair.squared)));
     }
     sums_store(&block, request, sums, wanted, dimensions);
+}
+
+/* Gathers a few ranks at a time, of the `ranks` that the requests want at most. */
+WIDE_INLINE void sum_block(const Listed *listed, int at, const Request *const *requests, int request_count, int ranks,
+                           int dimensions) {
+    enum { AT_ONCE = 8 };
+    const Tile *tile = listed->tile;
+    const uint32_t *lists[LANES];
+    FOR_LANES (lane) lists[lane] = listed->lists + (at + lane < tile->count ? at + lane : at) * listed->reach->nearest;
+    for (int first = 0; first < ranks; first += AT_ONCE) {
+        Neighbor neighbors[AT_ONCE];
+        int count = ranks - first < AT_ONCE ? ranks - first : AT_ONCE;
+        for (int i = 0; i < count; i++) neighbors[i] = gather(listed, at, lists, first + i, dimensions);
+        for (int i = 0; i < request_count; i++) {
+            int wanted = (int)clamp_int(requests[i]->nearest - first, 0, count);
+            add_neighbors(tile, requests[i], at, neighbors, wanted, dimensions);
+        }
+    }
 }
 
 /* A law takes one list of candidates for a whole block, so it is called for one lane at a time. */
@@ -133,14 +151,7 @@ WIDE_INLINE void sum_listed(const Listed *listed, int dimensions) {
             batch[count++] = request;
             if (request->nearest > ranks) ranks = request->nearest;
         }
-        FOR_BLOCKS (at, tile) {
-            const uint32_t *lists[LANES];
-            FOR_LANES (lane)
-                lists[lane] = listed->lists + (at + lane < tile->count ? at + lane : at) * listed->reach->nearest;
-            Neighbor neighbors[MAX_NEAREST];
-            for (int rank = 0; rank < ranks; rank++) neighbors[rank] = gather(listed, at, lists, rank, dimensions);
-            for (int i = 0; i < count; i++) add_neighbors(tile, batch[i], at, neighbors, dimensions);
-        }
+        FOR_BLOCKS (at, tile) sum_block(listed, at, batch, count, ranks, dimensions);
     }
 }
 

@@ -130,8 +130,8 @@ WIDE_INLINE Outline outline_of(const Blocks *blocks, int b, int dimensions) {
 
 /* It makes its own outline: one that was handed over in memory would stall every block, searched or not. */
 static __attribute__((noinline)) void search_round(const CellIndex *index, const Blocks *blocks, int b, float radius,
-                                                   Spans *spans) {
-    Outline outline = outline_of(blocks, b, index->box->dimensions);
+                                                   Spans *spans, int dimensions) {
+    Outline outline = outline_of(blocks, b, dimensions);
     cell_index_find(index, outline.low, outline.high, radius, spans);
 }
 
@@ -216,7 +216,7 @@ WIDE_INLINE int watch_usual_blocks(const Tile *tile, const Watch *watch, const B
         served++;
         if (__builtin_expect(wide_any(block.agents & (nearest <= pass.rest_squared)), 0)) {
             Spans spans;
-            search_round(index, blocks, b, pass.requests[0].radius, &spans);
+            search_round(index, blocks, b, pass.requests[0].radius, &spans, 2);
             meet_the_rest(tile, watch, pass.fused, blocks, b, &spans);
         }
     }
@@ -237,7 +237,7 @@ WIDE_INLINE void watch_group(const Tile *tile, const Watch *watch, const Blocks 
             if (boxes.corner[b - first] >= 0)
                 bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
             else
-                search_round(index, blocks, b, radius, &spans);
+                search_round(index, blocks, b, radius, &spans, dimensions);
             Block block = block_of(&pass.tile, watch, blocks, b, spans.wraps, dimensions);
             Wide nearest =
                 pass.fused ? sum_spans(&block, &outline, &spans, pass.requests, pass.few, fusion, dimensions) : wide(0);
@@ -307,7 +307,7 @@ WIDE_INLINE void visit_each_block(const Tile *tile, const CellIndex *index, floa
             if (boxes.corner[b - first] >= 0)
                 bucket_box_spans(index, &boxes, b - first, &spans, dimensions);
             else
-                search_round(index, &blocks, b, radius, &spans);
+                search_round(index, &blocks, b, radius, &spans, dimensions);
             visit(context, blocks.starts[b], blocks.starts[b + 1] - blocks.starts[b], &spans);
         }
     }
