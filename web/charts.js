@@ -136,7 +136,7 @@ export class Charts {
         this.#large = i;
         setText(byId("chart-name"), name);
         byId("chart-meaning").replaceChildren(...withCode(meaning));
-        this.#dialog.showModal();
+        this.#dialog.open = true; // not modal, so that sliders and keys still work
         this.#hoverAt(null);
     }
 

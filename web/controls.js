@@ -8,8 +8,8 @@ const NUDGE = 60; // pixels
 
 /** @type {Record<string, string>} the element that each key clicks */
 const KEYS = {" ": "play", ".": "step", ",": "back", "r": "restart", "n": "reseed", "[": "slower", "]": "faster",
-    "f": "fit", "t": "trails", "l": "links", "d": "marks", "p": "toggle-panel", "s": "save", "g": "home", "?": "help",
-    "Escape": "deselect"};
+    "f": "fit", "t": "trails", "l": "links", "d": "marks", "i": "ids", "p": "toggle-panel", "s": "save", "g": "home",
+    "?": "help", "Escape": "deselect"};
 
 /** Only a page from this machine has a clipboard, so the digest is also selected. */
 function copyDigest() {
@@ -27,6 +27,7 @@ function wireButtons(viewer) {
         "step": () => viewer.player?.step(1),
         "back": () => viewer.player?.step(-1),
         "restart": () => viewer.player?.restart(),
+        "retry": () => viewer.player?.restart(),
         "slower": () => viewer.player?.changeSpeed(-1),
         "faster": () => viewer.player?.changeSpeed(1),
         "reseed": () => send({do: "reseed"}),
@@ -40,7 +41,9 @@ function wireButtons(viewer) {
         "tool-touch": () => gestures.choose("touch"),
         "tool-scatter": () => gestures.choose("scatter"),
         "tool-move": () => gestures.choose("move"),
-        "toggle-panel": () => document.body.classList.toggle("panel-toggled"),
+        "toggle-panel": () => {
+            if (!document.body.classList.toggle("panel-toggled")) byId("panel").scrollTop = 0;
+        },
         "help": () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
         "digest": copyDigest,
         "dismiss": () => byId("problem").hidden = true,
@@ -60,7 +63,7 @@ function wireLooks(viewer) {
         viewer.stage.restyle(change);
         viewer.legend.show(viewer.stage.picture);
     };
-    for (const name of ["trails", "links", "marks"])
+    for (const name of ["trails", "links", "marks", "ids"])
         byId(name).onchange = () => restyle({[name]: inputById(name).checked});
     byId("color-by").onchange = () => restyle({colorBy: /** @type {Looks["colorBy"]} */ (inputById("color-by").value)});
     byId("field").onchange = () => viewer.chooseField(Number(inputById("field").value));
@@ -95,12 +98,14 @@ function wireKeys({stage, gestures}) {
     addEventListener("keydown", event => {
         const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
         const focused = /** @type {HTMLElement} */ (event.target), mode = document.body.dataset.mode;
-        const taken = focused.matches("[type=text], textarea, select, dialog *") ||
+        const taken = focused.matches("[type=text], textarea, select, #keys *") ||
             (key.startsWith("Arrow") && focused.matches("[type=range]")) ||
             (key === " " && focused.matches(":is(button, summary, [type=checkbox]):not(.clicked)"));
         if (taken || !stage.scene || event.metaKey || event.ctrlKey !== event.altKey) return;
         const element = KEYS[key] ? byId(KEYS[key]) : null;
-        if (element && !element.hidden && (element.dataset.only ?? mode) === mode) element.click();
+        const chart = /** @type {HTMLDialogElement} */ (byId("chart"));
+        if (key === "Escape" && chart.open) chart.close();
+        else if (element && !element.hidden && (element.dataset.only ?? mode) === mode) element.click();
         else if (actions[key]) actions[key]();
         else return;
         event.preventDefault();

@@ -87,7 +87,7 @@ export function clamp(value, low, high) {
 
 /** @param {string} text shown over the stage for a few seconds */
 export function toast(text) {
-    const note = make("p", {}, text);
+    const note = make("p", {}, ...withCode(text));
     note.onanimationend = () => note.remove();
     byId("toasts").replaceChildren(note);
 }

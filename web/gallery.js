@@ -10,10 +10,10 @@ const [WIDTH, HEIGHT] = [360, 240];
 
 /** Each subject's title, and its examples in the order in which they are shown. */
 const SUBJECTS = {
-    "Flocks and schools": "murmuration aquarium hunt species boids boids-3d couzin vicsek flock",
+    "Flocks and schools": "aquarium hunt species couzin vicsek boids boids-3d flock murmuration",
     "Models written as rules": "swarmalators mill active cucker-smale leaders escape",
     "Life and death": "meadow epidemic",
-    "Trails and chemicals": "physarum ants amoebae gray-scott",
+    "Trails and chemicals": "ants physarum amoebae gray-scott",
     "Gathering by waves": `gathering gathering-maze gathering-obstacles gathering-noise gathering-extinct
         gathering-incoherent gathering-robots`,
     "Robots and scripts": `hexagon square lattice-hexagonal lattice-square gradient consensus avoidance boids-buzz

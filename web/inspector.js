@@ -4,6 +4,7 @@
 /** @import {Card} from "./types.js" */
 import {byId, formatNumber, make, setText} from "./dom.js";
 
+const CLEARANCE = 24; // pixels between an agent and its card
 const LOG_LINES = 1000;
 /* A line of "name: value". A name in quotes may hold anything. */
 const FIELD = /^( *"(?:\\.|[^"\\\n])*"|[^\n]*?): ([^\n]*)/gm;
@@ -85,6 +86,20 @@ export function showRecordedAgent(stage) {
     const degrees = Math.round(Math.atan2(direction[3 * index + 1], direction[3 * index]) * 180 / Math.PI);
     showFields([["body", group.body], ["position", `[${position.join(", ")}]`], ["heading", `${degrees}°`],
         ...frame?.columns?.map((values, i) => [group.columns[i], exactly(values[index])]) ?? []]);
+}
+
+/**
+ * The card goes to the far corner when it would cover its agent.
+ * @param {Stage} stage
+ */
+export function keepCardClear(stage) {
+    const found = stage.findSelected(), card = byId("agent"), {camera} = stage;
+    if (!found) return;
+    const [x, y] = camera.projector()(found.at);
+    const isBehind = Math.abs(x - card.offsetLeft - card.offsetWidth / 2) < card.offsetWidth / 2 + CLEARANCE &&
+        Math.abs(y - card.offsetTop - card.offsetHeight / 2) < card.offsetHeight / 2 + CLEARANCE;
+    const isNarrow = camera.width < 2 * (card.offsetWidth + 2 * CLEARANCE);
+    if (isBehind) card.classList.toggle("aside", isNarrow ? y > camera.height / 2 : x < camera.width / 2);
 }
 
 /** @type {string[]} */

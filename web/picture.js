@@ -22,11 +22,13 @@ const SPECK_PIXELS = 3; // anything shorter has no shape
  * @property {boolean} trails
  * @property {boolean} links
  * @property {boolean} marks
+ * @property {boolean} ids
  * @property {number} field the number of the one that is drawn, or -1
  */
 
 /** @type {Looks} */
-export const DEFAULT_LOOKS = {colorBy: "scenario", size: 1, trails: true, links: false, marks: true, field: -1};
+export const DEFAULT_LOOKS =
+    {colorBy: "scenario", size: 1, trails: true, links: false, marks: true, ids: false, field: -1};
 
 /**
  * Links show the shape of a robot swarm, but would bury a flock, and take no account of walls.

@@ -247,7 +247,7 @@ void main() {
     ivec2 cell = ivec2(floor(at));
     vec3 sum = mix(mix(light(cell), light(cell + ivec2(1, 0)), part.x),
         mix(light(cell + ivec2(0, 1)), light(cell + 1), part.x), part.y);
-    result = vec4(.62 * sum * (.35 + .65 * sum.r), 0);
+    result = vec4(sum * (.25 + .6 * sum.r * sum.r), 0);
 }`,
         corners: 6,
     },

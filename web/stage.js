@@ -10,6 +10,7 @@ import {isPhysical} from "./units.js";
 
 const AHEAD = [1, 0, 0];
 const REACH = 14; // pixels within which a press finds a thing
+const MOST_IDS = 2000;
 
 /** @typedef {{group: number, id: number}} Agent */
 
@@ -241,13 +242,27 @@ export class Stage {
     }
 
     /** @param {Picture} picture */
+    #idLabels({groups, scene: {palette}}) {
+        if (!this.looks.ids) return [];
+        const {width, height} = this.camera, project = this.camera.projector(), labels = [];
+        for (const {id, shown} of groups) {
+            for (let i = 0; id && i < id.length && labels.length < MOST_IDS; i++) {
+                const [x, y] = project(shown, 3 * i);
+                if (x > 0 && x < width && y > 0 && y < height)
+                    labels.push({text: String(id[i]), at: [...shown.subarray(3 * i, 3 * i + 3)], color: palette.text});
+            }
+        }
+        return labels;
+    }
+
+    /** @param {Picture} picture */
     #drawLabels(picture) {
         const {camera} = this, canvas = /** @type {HTMLCanvasElement} */ (byId("labels"));
         const names = picture.scene.figures.flatMap(({name, kind, color}, f) => {
             const {count, shown} = picture.figures[f];
             return kind === "target" && count === 1 ? [{text: name, at: [...shown], color}] : [];
         });
-        const labels = this.looks.marks ? [...names, ...picture.frame.labels] : [];
+        const labels = [...this.#idLabels(picture), ...this.looks.marks ? [...names, ...picture.frame.labels] : []];
         canvas.hidden = !labels.length;
         if (!labels.length) return;
         const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), project = camera.projector();

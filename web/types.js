@@ -163,8 +163,9 @@
  * @property {number} changes made by hand
  * @property {number} step
  * @property {string} digest empty while it plays
- * @property {number} culprit the id of the agent whose script stopped the run, or -1
+ * @property {number} culprit the id of the agent whose error stopped the run, or -1
  * @property {Mark[]} marks of changes by hand
+ * @property {Record<string, string>} written the files' value of each setting that a hand has changed
  * @property {Mark[]} events of the scenario
  */
 
@@ -192,6 +193,7 @@
  * @property {Record<string, string>} meanings of measures, by such names as "GROUP.speed"
  * @property {Float64Array} table rows of a step and the measures; infinite where one was not taken
  * @property {Mark[]} events of the scenario
+ * @property {string | null} [purpose]
  * @property {Outcome | null} outcome of a run directory
  * @property {number} [scene_checksum] while it stays the same, a page can keep its place
  */

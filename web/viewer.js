@@ -1,11 +1,11 @@
 /* Hands each message to the part of the page that shows it. */
 
-/** @import {Frame, Live, Message, Replay, Scene, Send, Setting, Status} from "./types.js" */
+/** @import {Card, Frame, Live, Message, Replay, Scene, Send, Setting, Status} from "./types.js" */
 import {Charts} from "./charts.js";
 import {byId, formatNumber, inputById, make, setText, toast, withCode} from "./dom.js";
 import {Gallery} from "./gallery.js";
 import {Gestures} from "./gestures.js";
-import {showAgent, showLog, showRecordedAgent} from "./inspector.js";
+import {keepCardClear, showAgent, showLog, showRecordedAgent} from "./inspector.js";
 import {Legend} from "./legend.js";
 import {LivePlayer} from "./live.js";
 import {linksSuit} from "./picture.js";
@@ -71,6 +71,7 @@ export class Viewer {
             if (frames) send({do: "drawn", frames});
             byId("follow").ariaPressed = String(stage.following === "agent");
             this.legend.show(stage.picture);
+            keepCardClear(stage);
         };
     }
 
@@ -89,7 +90,7 @@ export class Viewer {
             case "settings": return this.#showSettings(message.settings);
             case "measures": return this.charts.add(message.first_row, message.table);
             case "agent":
-                return message.id === this.stage.selected ? showAgent(message) : undefined;
+                return message.id === this.stage.selected ? this.#showAgent(message) : undefined;
             case "log": return showLog(message.lines);
             case "notice": return this.settings.refuse(message.path, message.text) || toast(message.text);
             case "problem": return showProblem(message.text);
@@ -138,12 +139,15 @@ export class Viewer {
     /**
      * @param {string} mode
      * @param {string} title
+     * @param {string | null} [purpose]
      */
-    #enter(mode, title) {
+    #enter(mode, title, purpose) {
         document.body.dataset.mode = mode;
         document.title = title ? `${title} · Throng` : "Throng";
         setText(byId("title"), title);
         setText(byId("ending"), "");
+        byId("purpose").replaceChildren(...purpose ? withCode(purpose) : []);
+        byId("retry").hidden = true;
         if (this.player instanceof ReplayPlayer) this.player.close();
         this.player = this.gestures.hand = null;
         byId("agent").hidden = true;
@@ -153,12 +157,11 @@ export class Viewer {
     /** @param {Live} live */
     #openLive(live) {
         const {stage} = this, {scene, same_scenario: again} = live;
-        this.#enter("live", scene.title);
+        this.#enter("live", scene.title, live.purpose);
         if (live.has_gallery) this.gallery.leaveFor(scene.title);
         stage.open(scene, again && stage.camera.solid === (scene.dimensions === 3));
         this.charts.open(live);
         this.player = this.gestures.hand = new LivePlayer(live, stage, this.settings, this.send);
-        byId("purpose").replaceChildren(...live.purpose ? withCode(live.purpose) : []);
         if (!again) this.#suit(scene, true);
     }
 
@@ -172,7 +175,7 @@ export class Viewer {
         if (player instanceof ReplayPlayer && player.sceneChecksum === replay.scene_checksum) {
             player.extend(replay);
         } else {
-            this.#enter("replay", scene.title);
+            this.#enter("replay", scene.title, replay.purpose);
             stage.open(scene);
             this.player = new ReplayPlayer(replay, stage, this.send);
             this.#suit(scene, false);
@@ -193,16 +196,24 @@ export class Viewer {
         inputById("links").checked = linksSuit(scene);
         stage.restyle({links: inputById("links").checked});
         this.#offerFields(scene);
-        this.settings.clear();
+        this.settings.open();
         gestures.choose(touchable ? "touch" : "move");
         byId("hint").hidden = false;
         setText(byId("hint"), hintFor(scene, live, touchable));
+    }
+
+    /** @param {Card} card */
+    #showAgent(card) {
+        showAgent(card);
+        keepCardClear(this.stage);
     }
 
     /** @param {Status} status */
     #showStatus(status) {
         if (this.player instanceof LivePlayer) this.player.showStatus(status);
         this.charts.mark(status.events, status.marks);
+        this.settings.markEdits(status.written);
+        byId("retry").hidden = !status.failed;
         if (status.culprit >= 0) this.select(status.culprit);
     }
 

@@ -5,6 +5,7 @@
 #include "flags/scenario_flags.h"
 #include "public/public.h"
 #include "record/run_reader.h"
+#include "view/notes.h"
 
 #include <string.h>
 
@@ -73,10 +74,14 @@ static bool draw(Call *call, const char *path, ThrongRenderOptions *options, Err
         return scenario_flags_refuse(call, "a recorded run", error) &&
                !throng_lab_render_run(name, path, options, &console.client, error);
     if (!options->title && !options->bare) options->title = short_name(&call->arena, name);
+    Text purpose = {0};
+    if (path_has_extension(path, ".html")) purpose_read(name, &purpose);
+    options->description = purpose.bytes;
     ThrongScenario *scenario;
     bool done = scenario_open(call, name, &scenario, error) &&
                 !throng_lab_render_scenario(scenario, path, options, &console.client, error);
     throng_scenario_destroy(scenario);
+    text_free(&purpose);
     return done;
 }
 

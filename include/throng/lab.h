@@ -125,7 +125,8 @@ typedef struct ThrongRenderOptions {
     const double *region; /* x0, y0, x1, y1 */
     const double *camera; /* azimuth and elevation in degrees; 0 and 90 look from above */
     int trails, snapshots, tile, axes, join_targets, bare;
-    const char *field; /* to draw, or "none"; NULL: as the scenario says */
+    const char *field;       /* to draw, or "none"; NULL: as the scenario says */
+    const char *description; /* which an .html replay shows above its charts */
 } ThrongRenderOptions;
 
 THRONG_API ThrongStatus throng_lab_render_scenario(const ThrongScenario *scenario, const char *path,

@@ -19,8 +19,9 @@ typedef struct RenderSettings {
     double frames_per_second;
     bool has_angle, has_region;
     Angle angle;
-    DrawBounds region; /* in x and y */
-    const char *field; /* a name, or "none" */
+    DrawBounds region;       /* in x and y */
+    const char *field;       /* a name, or "none" */
+    const char *description; /* of an .html replay */
 } RenderSettings;
 
 /* The format is the extension's: .png, .svg, .pdf, .gif or .mp4. */

@@ -94,6 +94,7 @@ static RenderSettings settings_of(const ThrongRenderOptions *how, const char *ti
         .has_angle = how->camera,
         .has_region = how->region,
         .field = how->field,
+        .description = how->description,
     };
     palette_find(how->theme, &settings.style.palette, NULL);
     if (how->step) settings.to = *how->step;

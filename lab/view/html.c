@@ -134,10 +134,11 @@ static bool make_html(FrameSource *source, const RenderSettings *settings, const
                       add_frames(html, source, settings, &recording, error);
     if (made) {
         Text *opening = &recording.opening;
-        add_packet(html, opening,
-                   describe_replay(opening, json_incref(recording.scene), (const double *)recording.steps.bytes,
-                                   recording.steps.length / sizeof(double), &recording.history, run_folder,
-                                   source->world));
+        json_t *message =
+            describe_replay(opening, json_incref(recording.scene), (const double *)recording.steps.bytes,
+                            recording.steps.length / sizeof(double), &recording.history, run_folder, source->world);
+        json_object_set_new(message, "purpose", packet_string(settings->description));
+        add_packet(html, opening, message);
         text_add(html, "</script>\n</body>\n</html>\n");
     }
     html->failed |= recording.steps.failed;

@@ -119,7 +119,11 @@ void live_step(Live *live) {
     if (before == THRONG_FAILED) return;
     live->session.run->passed_stop |= before == THRONG_STOPPED;
     live->versions[NEWS_FRAME]++;
+    const int64_t step = throng_world_steps(world) + 1;
     if (throng_world_step(world, &error)) {
+        live->session.run->failed_step = step;
+        live->session.run->changes_before_failure = live->session.run->change_count;
+        client_warn(live->session.client, "the run has stopped: %s", error.message);
         end_play(live);
         live->culprit = live_find_culprit(live, &error);
         live_report(live, &error);
@@ -169,7 +173,10 @@ static void watch_files(Live *live, double now) {
         live_begin_run(live);
     else
         begin_scenario(live);
-    live_notify(live, "Reloaded");
+    if (live->session.dropped)
+        live_notify(live, "Reloaded, without what you set for %s", live->session.dropped);
+    else
+        live_notify(live, "Reloaded");
 }
 
 static void step_if_due(Live *live, double now) {

@@ -47,7 +47,7 @@ typedef struct Live {
     bool behind;        /* the engine has no time to spare */
     Error problem;      /* shown unless its status is THRONG_OK */
     Error file_problem; /* why the files cannot be opened, which is shown when there is no other */
-    int64_t culprit;    /* the agent whose script stopped the run, or -1 */
+    int64_t culprit;    /* the agent whose error stopped the run, or -1 */
     json_t *settings, *events;
     Chore watching, listing;
     struct Gauge *gauges; /* one for each measure */
@@ -84,5 +84,5 @@ void live_obey(Live *live, const PageMessage *request);
 double live_update_page(Live *live, int page, double now);
 json_t *live_list_settings(const Live *live);
 
-/* The id of the robot that an error names, or -1. */
+/* The id of the agent that an error names, or -1. */
 int64_t live_find_culprit(const Live *live, const Error *error);

@@ -37,30 +37,50 @@ json_t *live_list_settings(const Live *live) {
     return list;
 }
 
-/* The newest changes by hand that the charts mark: one for each step, and none for a touch. */
+/* Whether a later change at the same step set the same path. */
+static bool is_overwritten(const Run *run, const HandChange *change) {
+    for (const HandChange *later = change + 1; later < run->changes + run->change_count; later++) {
+        if (later->step != change->step) break;
+        if (!strcmp(later->path, change->path)) return true;
+    }
+    return false;
+}
+
+/* The newest changes by hand that the charts mark, which touches are not. */
 static json_t *describe_marks(const Run *run) {
     json_t *marks = json_array();
-    int64_t marked = -1;
     for (size_t i = run->change_count; i-- && json_array_size(marks) < MOST_MARKS;) {
         const HandChange *change = &run->changes[i];
-        if (change->step == marked || path_is_gesture(change->path)) continue;
-        marked = change->step;
+        if (path_is_gesture(change->path) || is_overwritten(run, change)) continue;
         json_array_insert_new(marks, 0,
-                              json_pack("{sI so}", "step", (json_int_t)marked, "text",
+                              json_pack("{sI so}", "step", (json_int_t)change->step, "text",
                                         json_sprintf("%s = %s", change->path, change->value)));
     }
     return marks;
+}
+
+/* For each setting that a hand has changed, its value in the files. */
+static json_t *describe_written(const Session *session) {
+    const Run *run = session->run;
+    json_t *written = json_object();
+    for (size_t i = 0; i < run->change_count; i++) {
+        const char *path = run->changes[i].path;
+        if (!path_is_gesture(path) && !json_object_get(written, path))
+            json_object_set_new(written, path, packet_string(session_written(session, path)));
+    }
+    return written;
 }
 
 static json_t *describe_status(const Live *live) {
     const Run *run = live->session.run;
     char digest[17] = "";
     if (!live->playing) snprintf(digest, sizeof digest, "%016" PRIx64, throng_world_digest(run->world));
-    return json_pack("{ss sb so sb sb sI sI ss sI so sO}", "type", "status", "playing", live->playing, "speed",
+    return json_pack("{ss sb so sb sb sI sI ss sI so sO so}", "type", "status", "playing", live->playing, "speed",
                      packet_number(live->speed), "stop_at_end", live->stop_at_end, "failed",
                      throng_world_progress(run->world) == THRONG_FAILED, "changes", (json_int_t)run->change_count,
                      "step", (json_int_t)throng_world_steps(run->world), "digest", digest, "culprit",
-                     (json_int_t)live->culprit, "marks", describe_marks(run), "events", live->events);
+                     (json_int_t)live->culprit, "marks", describe_marks(run), "events", live->events, "written",
+                     describe_written(&live->session));
 }
 
 static void send_run(Live *live, int page) {
@@ -139,11 +159,20 @@ static bool is_known_as(ThrongWorld *world, uint32_t id, long long script_id) {
     return is_known;
 }
 
+/* Rules and bodies speak of "agent 7 of `birds`". */
+static int64_t agent_named_in(const char *message) {
+    static const char before_id[] = " agent ", after_id[] = " of `";
+    const char *named = strstr(message, before_id);
+    char *end;
+    const long long id = named ? strtoll(named + strlen(before_id), &end, 10) : -1;
+    return named && !strncmp(end, after_id, strlen(after_id)) ? id : -1;
+}
+
 int64_t live_find_culprit(const Live *live, const Error *error) {
     static const char before_id[] = " (robot ";
     const Run *run = live->session.run;
     const char *named = strstr(error->message, before_id);
-    if (!named) return -1;
+    if (!named) return agent_named_in(error->message);
     const long long script_id = strtoll(named + strlen(before_id), NULL, 10);
     const ThrongFrame *frame = NULL;
     int64_t culprit = -1;

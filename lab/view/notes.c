@@ -7,24 +7,32 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LOG_TAIL_BYTES = 16 << 10, LARGEST_SCENARIO = 16 << 20, MARK_BYTES = 400 };
 
-json_t *describe_purpose(const char *name) {
-    Text file = {0}, words = {0};
+void purpose_read(const char *name, Text *words) {
+    Text file = {0};
     const Example example = example_find(name);
-    const bool is_read = file_read_text(name, LARGEST_SCENARIO, (Location){0}, &file, &(Error){0});
+    struct stat about; /* a pipe, such as /dev/stdin, could be read only once */
+    const bool is_read = !stat(name, &about) && S_ISREG(about.st_mode) &&
+                         file_read_text(name, LARGEST_SCENARIO, (Location){0}, &file, &(Error){0});
     const char *line = is_read ? text_string(&file) : example.file ? example.file->bytes : "";
     while (*line == '#') {
         line += strspn(line, "# ");
         const size_t length = strcspn(line, "\r\n");
-        if (words.length) text_add(&words, " ");
-        text_add_bytes(&words, line, length);
+        if (strncmp(line, SAVED_AT, strlen(SAVED_AT)) != 0)
+            text_printf(words, "%s%.*s", words->length ? " " : "", (int)length, line);
         line += length + strspn(line + length, "\r\n");
     }
+    text_free(&file);
+}
+
+json_t *describe_purpose(const char *name) {
+    Text words = {0};
+    purpose_read(name, &words);
     json_t *purpose = packet_string(text_string(&words));
     text_free(&words);
-    text_free(&file);
     return purpose;
 }
 

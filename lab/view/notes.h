@@ -6,7 +6,10 @@
 
 enum { MOST_MARKS = 100 }; /* of each kind on a chart */
 
-/* The comment at the top of a scenario's file, or of the example of that name. */
+#define SAVED_AT "Saved at step " /* begins a saved scenario's first comment, which is no part of its purpose */
+
+/* The comment at the top of a scenario's file, or of the example of that name, as one line. */
+void purpose_read(const char *name, Text *words);
 json_t *describe_purpose(const char *name);
 
 /* What each kind of measure means, by its path in the catalogue, such as "GROUP.speed". */

@@ -24,6 +24,6 @@ json_t *describe_replay(Text *packet, json_t *scene, const double *steps, size_t
                         const char *run_folder, const ThrongWorld *world);
 
 /* A page that needs no other file. `run_folder` is where the source's frames come from, or NULL for a scenario.
- * Of the settings it heeds `from`, `to` and `every`. */
+ * Of the settings it heeds `from`, `to`, `every` and `description`. */
 bool replay_write_html(FrameSource *source, const RenderSettings *settings, const char *run_folder, const char *path,
                        Error *error);

@@ -116,14 +116,31 @@ static bool load(Session *session, const char *name, const Session *old, Error *
     return session->run && !throng_world_settings(session->run->world, &session->as_written, error);
 }
 
-/* The old run is about to go, so its list of changes may be cut. */
-static void carry_over(Session *session, Session *old) {
-    HandChange *changes = old->run->changes;
+/* Names each setting that the old run had from a hand, and the new one has not. */
+static void list_dropped(Session *session, const Run *old) {
+    const Run *run = session->run;
+    Text dropped = {0};
+    for (const HandChange *change = old->changes; change < old->changes + old->change_count; change++)
+        if (!path_is_gesture(change->path) &&
+            last_change(old->changes, old->change_count, change->path) == change->value &&
+            !last_change(run->changes, run->change_count, change->path) &&
+            strcmp(value_in(session->as_written, change->path), change->value) != 0)
+            text_printf(&dropped, "%s`%s`", dropped.length ? ", " : "", change->path);
+    if (dropped.length) session->dropped = arena_copy(&session->arena, dropped.bytes);
+    text_free(&dropped);
+}
+
+/* A change is kept unless the files have changed that setting too. */
+static void carry_over(Session *session, const Session *old) {
+    const Run *run = old->run;
+    HandChange *kept = memory_alloc(NULL, run->change_count + 1, sizeof *kept);
     size_t count = 0;
-    for (size_t i = 0; i < old->run->change_count; i++)
-        if (!strcmp(value_in(old->as_written, changes[i].path), value_in(session->as_written, changes[i].path)))
-            changes[count++] = changes[i];
-    repeat_settings(session->run, changes, count);
+    for (const HandChange *change = run->changes; kept && change < run->changes + run->change_count; change++)
+        if (!strcmp(value_in(old->as_written, change->path), value_in(session->as_written, change->path)))
+            kept[count++] = *change;
+    if (kept) repeat_settings(session->run, kept, count);
+    memory_free(NULL, kept);
+    list_dropped(session, run);
 }
 
 static bool replace(Session *session, const char *name, Session *old, Error *error) {
@@ -218,6 +235,8 @@ bool path_is_gesture(const char *path) {
     return !strncmp(path, "targets.pointer.", strlen("targets.pointer.")) || !strcmp(path, "medium.excite") ||
            strstr(path, ".behaviors.touch_seek.") || strstr(path, ".behaviors.touch_evade.");
 }
+
+const char *session_written(const Session *session, const char *path) { return value_in(session->as_written, path); }
 
 /* A rule that started without a `die_when` cannot get one. */
 bool session_offers(const Session *session, const char *path) {

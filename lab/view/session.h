@@ -28,6 +28,8 @@ typedef struct Run {
     History history;
     HandChange *changes;
     size_t change_count, change_capacity;
+    int64_t failed_step; /* counting from 1; 0 unless one has failed */
+    size_t changes_before_failure;
     bool passed_stop; /* it was stepped although its `stop_when` held */
     bool is_restored; /* it went on from a snapshot */
     LogRing log;
@@ -49,6 +51,7 @@ typedef struct Session {
     ThrongScenario *scenario;
     ThrongModel *model;
     const ThrongTopic *as_written; /* the live settings, before any hand changed them */
+    const char *dropped;           /* the changes by hand that the last reload could not keep, in words; or NULL */
     Watchlist files, suspects;     /* those that it read, and those that a failure to open it again points to */
     Run *run;                      /* NULL until a scenario is open */
 } Session;
@@ -80,8 +83,11 @@ bool session_touch(Session *session, const char *at, bool evade, double strength
 /* Whether a path is one of those that touches and clicks set. */
 bool path_is_gesture(const char *path);
 
+/* A live setting's value in the files, as YAML; empty if it has none. */
+const char *session_written(const Session *session, const char *path);
+
 /* Whether a live setting should have a control. */
 bool session_offers(const Session *session, const char *path);
 
-/* A scenario that runs to this step, and to this digest, as a comment in it says. */
+/* A scenario that runs to this step, and to this digest or failure, as a comment in it says. */
 const char *session_save(Session *session, Arena *arena, Error *error);

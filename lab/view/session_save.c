@@ -1,4 +1,4 @@
-/* Writing a watched run, with the changes made by hand, as a scenario that repeats it. */
+/* A watched run as a scenario that repeats it. */
 #include "view/notes.h"
 #include "view/session.h"
 
@@ -6,109 +6,123 @@
 #include <stdio.h>
 #include <string.h>
 
-#define HEADING "Saved at step "
+enum { MOST_FOLDED = 16 }; /* each costs a new world */
 
-static bool is_opening_setting(const HandChange *change) { return change->step == 0 && !path_is_gesture(change->path); }
+/* The changes to save, and the paths whose changes at step 0 are written as settings and not as events. */
+typedef struct Saving {
+    const Session *session;
+    const HandChange *changes;
+    size_t count;
+    uint64_t seed;
+    const char *folded[MOST_FOLDED];
+    int folded_count;
+} Saving;
 
-static bool has_failed(const Run *run) { return throng_world_progress(run->world) == THRONG_FAILED; }
+static bool is_folded(const Saving *saving, const HandChange *change) {
+    for (int i = 0; i < saving->folded_count && !change->step; i++)
+        if (!strcmp(saving->folded[i], change->path)) return true;
+    return false;
+}
 
 /* A change made after N steps came before the scenario's own events of that step. */
-static bool write_changes(ThrongScenario *scenario, const Run *run, bool as_settings, Error *error) {
-    const HandChange *changes = run->changes;
-    for (size_t i = 0; as_settings && i < run->change_count; i++)
-        if (is_opening_setting(&changes[i]) && throng_scenario_set(scenario, changes[i].path, changes[i].value, error))
+static bool write_changes(const Saving *saving, ThrongScenario *scenario, Error *error) {
+    for (const HandChange *change = saving->changes; change < saving->changes + saving->count; change++)
+        if (is_folded(saving, change) && throng_scenario_set(scenario, change->path, change->value, error))
             return false;
-    for (size_t i = run->change_count; i--;) {
-        if (as_settings && is_opening_setting(&changes[i])) continue;
-        if (throng_scenario_schedule(scenario, changes[i].step, changes[i].path, changes[i].value, error)) return false;
+    for (size_t i = saving->count; i--;) {
+        const HandChange *change = &saving->changes[i];
+        if (!is_folded(saving, change) &&
+            throng_scenario_schedule(scenario, change->step, change->path, change->value, error))
+            return false;
     }
     return true;
 }
 
-static ThrongModel *compile_run(const Session *session, bool as_settings, Error *error) {
-    const Run *run = session->run;
-    char steps[24];
-    snprintf(steps, sizeof steps, "%" PRId64, throng_world_steps(run->world) + has_failed(run));
+static bool compile(const Saving *saving, int64_t steps, ThrongModel **model, Error *error) {
     ThrongScenario *copy;
-    ThrongModel *model = NULL;
-    if (!throng_scenario_copy(session->scenario, &copy, error) && write_changes(copy, run, as_settings, error) &&
-        !(run->passed_stop && throng_scenario_set(copy, "stop_when", "null", error)) &&
-        !throng_scenario_set(copy, "steps", steps, error))
-        throng_model_compile(copy, NULL, &model, error);
+    char number[24];
+    snprintf(number, sizeof number, "%" PRId64, steps);
+    const bool made =
+        !throng_scenario_copy(saving->session->scenario, &copy, error) && write_changes(saving, copy, error) &&
+        (!saving->session->run->passed_stop || !throng_scenario_set(copy, "stop_when", "null", error)) &&
+        !throng_scenario_set(copy, "steps", number, error) && !throng_model_compile(copy, NULL, model, error);
     throng_scenario_destroy(copy);
-    return model;
+    return made;
 }
 
-/* 0 if there is none. */
-static uint64_t digest_after_a_step(ThrongModel *model, uint64_t seed) {
+/* The digests before and after the first step, and the settings then. Runs that agree in these go on alike. */
+static bool describe_start(const Saving *saving, Text *out) {
+    /* A script must not write over the files of the run that is being watched. */
+    const ThrongOptions options = {sizeof options, .threads = saving->session->client->options.threads,
+                                   .output_folder = "/dev/null"};
+    ThrongModel *model = NULL;
     ThrongWorld *world = NULL;
-    const bool has_stepped = !throng_world_start(model, seed, NULL, &world, NULL) && !throng_world_step(world, NULL);
-    const uint64_t digest = has_stepped ? throng_world_digest(world) : 0;
+    const ThrongTopic *live = NULL;
+    bool made =
+        compile(saving, 1, &model, &(Error){0}) && !throng_world_start(model, saving->seed, &options, &world, NULL);
+    if (made) text_printf(out, "%" PRIx64 "\n", throng_world_digest(world));
+    made = made && !throng_world_step(world, NULL) && !throng_world_settings(world, &live, NULL);
+    if (made) text_printf(out, "%" PRIx64 "\n", throng_world_digest(world));
+    for (int i = 0; made && i < live->setting_count; i++)
+        text_printf(out, "%s\n", live->settings[i]->value ? live->settings[i]->value : "");
+    throng_free(live);
     throng_world_destroy(world);
-    return digest;
-}
-
-/* A scenario that reads files may run scripts, and a trial of those could write files. */
-static bool is_worth_trying_as_settings(const Run *run, const ThrongResolved *resolved) {
-    for (size_t i = 0; i < run->change_count && !resolved->file_count; i++)
-        if (is_opening_setting(&run->changes[i])) return true;
-    return false;
-}
-
-/* Changes before the first step are better as settings, which `--set` can replace. A setting may also shape the
- * start, as an event cannot, so both are tried. NULL unless they agree. */
-static const ThrongResolved *resolve_as_settings(const Session *session, ThrongModel *with_events, uint64_t seed) {
-    const ThrongResolved *resolved = NULL;
-    ThrongModel *model = compile_run(session, true, &(Error){0});
-    const uint64_t digest = model ? digest_after_a_step(model, seed) : 0;
-    if (digest && digest == digest_after_a_step(with_events, seed))
-        throng_model_resolve(model, seed, THRONG_PATHS_ABSOLUTE, &resolved, NULL);
     throng_model_destroy(model);
-    return resolved;
+    return made && !out->failed;
 }
 
-/* The scenario's own opening comment, without the heading of an earlier save. */
-static void add_purpose(Text *text, const char *name) {
-    json_t *purpose = describe_purpose(name);
-    const char *words = purpose ? json_string_value(purpose) : "";
-    if (!strncmp(words, HEADING, strlen(HEADING))) {
-        words += strcspn(words, ".");
-        words += strspn(words, ". ");
+/* An event at step 0 would override any edit of the setting, or `--set`. It stays one only if the setting would also
+ * change how the run starts, as a speed does. */
+static void fold_first_changes(Saving *saving) {
+    Text wanted = {0};
+    for (size_t i = 0, tries = 0; i < saving->count && !saving->changes[i].step && tries < MOST_FOLDED; i++) {
+        const HandChange *change = &saving->changes[i];
+        const bool repeats = i && !strcmp(change[-1].path, change->path);
+        if (repeats || path_is_gesture(change->path) || is_folded(saving, change)) continue;
+        if (!tries++ && !describe_start(saving, &wanted)) break;
+        Text found = {0};
+        saving->folded[saving->folded_count++] = change->path;
+        if (!describe_start(saving, &found) || strcmp(found.bytes, wanted.bytes) != 0) saving->folded_count--;
+        text_free(&found);
     }
-    if (*words) text_printf(text, "# %s\n", words);
-    json_decref(purpose);
+    text_free(&wanted);
 }
 
-static const char *with_heading(const Session *session, const char *yaml, Arena *arena, Error *error) {
+static void add_comments(Text *out, const Session *session, int64_t steps) {
     const Run *run = session->run;
-    Text text = {0};
-    text_printf(&text, "# " HEADING "%" PRId64, throng_world_steps(run->world));
-    if (has_failed(run))
-        text_add(&text, ", where the run failed.\n");
+    Text purpose = {0};
+    text_printf(out, "# " SAVED_AT "%" PRId64, steps);
+    if (run->failed_step)
+        text_add(out, ", which fails.\n");
     else
-        text_printf(&text, ", with digest %016" PRIx64 ".\n", throng_world_digest(run->world));
-    add_purpose(&text, session->name);
-    const char *whole = text.failed ? NULL : arena_printf(arena, "%s%s", text_string(&text), yaml);
-    text_free(&text);
-    return whole ? whole : null_no_memory(error);
+        text_printf(out, ", with digest %016" PRIx64 ".\n", throng_world_digest(run->world));
+    purpose_read(session->name, &purpose);
+    if (purpose.length) text_printf(out, "# %s\n", purpose.bytes);
+    text_free(&purpose);
 }
 
 const char *session_save(Session *session, Arena *arena, Error *error) {
-    if (session->run->is_restored) {
+    const Run *run = session->run;
+    if (run->is_restored) {
         (void)fail(error, THRONG_BAD_INPUT, "no scenario repeats a run that went on from a snapshot; restart it first");
         return NULL;
     }
-    const uint64_t seed = throng_world_info(session->run->world)->seed;
-    const ThrongResolved *with_events = NULL, *with_settings = NULL;
+    const int64_t steps = run->failed_step ? run->failed_step : throng_world_steps(run->world);
+    Saving saving = {session, run->changes, run->failed_step ? run->changes_before_failure : run->change_count,
+                     throng_world_info(run->world)->seed};
+    fold_first_changes(&saving);
+    ThrongModel *model = NULL;
+    const ThrongResolved *resolved = NULL;
     const char *yaml = NULL;
-    ThrongModel *model = compile_run(session, false, error);
-    if (model && !throng_model_resolve(model, seed, THRONG_PATHS_ABSOLUTE, &with_events, error)) {
-        if (is_worth_trying_as_settings(session->run, with_events))
-            with_settings = resolve_as_settings(session, model, seed);
-        yaml = with_heading(session, (with_settings ? with_settings : with_events)->yaml, arena, error);
+    if (compile(&saving, steps, &model, error) &&
+        !throng_model_resolve(model, saving.seed, THRONG_PATHS_ABSOLUTE, &resolved, error)) {
+        Text comments = {0};
+        add_comments(&comments, session, steps);
+        if (!comments.failed) yaml = arena_printf(arena, "%s%s", comments.bytes, resolved->yaml);
+        if (!yaml) fail_no_memory(error);
+        text_free(&comments);
     }
-    throng_free(with_settings);
-    throng_free(with_events);
+    throng_free(resolved);
     throng_model_destroy(model);
     return yaml;
 }

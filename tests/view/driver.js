@@ -83,12 +83,17 @@ export class Desk {
         return this.until(([where, wanted]) => document.querySelector(where)?.textContent === wanted, [selector, text]);
     }
 
-    /** Saves the scenario and runs it. Gives its digest, which the file must name. */
-    async saveAndRun() {
+    /** Saves the scenario, and gives the file's path. */
+    async save() {
         const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click("#save")]);
         const path = join(this.folder, download.suggestedFilename());
         await download.saveAs(path);
-        const {digest, steps} = JSON.parse(this.throng("run", path, "--json"));
+        return path;
+    }
+
+    /** Saves the scenario and runs it. Gives its digest, which the file must name. */
+    async saveAndRun() {
+        const path = await this.save(), {digest, steps} = JSON.parse(this.throng("run", path, "--json"));
         assert.equal(readFileSync(path, "utf8").split("\n")[0], `# Saved at step ${steps}, with digest ${digest}.`);
         return digest;
     }

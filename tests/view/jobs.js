@@ -40,6 +40,7 @@ scene("tuning outlasts edits of the file, errors stay, and what cannot be done s
     await untilValue(desk, SIGHT, "12");
     assert.equal(await boxOf(page, WEIGHT).inputValue(), "0.3");
     assert.equal(await page.textContent("#seed"), "seed 2");
+    await desk.untilText("#toasts", `Reloaded, without what you set for ${SIGHT}`);
 
     desk.write("scene.yaml", file.replace("sight", "site"));
     await page.click("#dismiss");
@@ -95,7 +96,8 @@ nest.loop = nest`);
     await page.locator("#log-lines", {hasText: "20 lines left out"}).waitFor();
     assert.deepEqual(await page.locator("#legend li").allTextContents(), ["robots120, by LED", "wavesmedium"]);
 
-    await page.mouse.click(...await desk.pixelOf((await desk.positions())[7].slice(0, 2)), {delay: 300});
+    const seventh = (await desk.positions())[7];
+    await page.mouse.click(...await desk.pixelOf(seventh), {delay: 300});
     await desk.untilText("#agent-name", "robots · 7");
     const valueOf = name => page.locator(`#agent-state dt:text-is("${name}") + dd`);
     assert.equal(await valueOf("nearly").textContent(), "0.999996");
@@ -104,6 +106,11 @@ nest.loop = nest`);
     assert.ok(await valueOf("depth").isHidden());
     for (const table of ["nest", "inner"]) await valueOf(table).click();
     assert.ok(await valueOf("depth").isVisible());
+    const [[x, y], card] = await Promise.all([desk.pixelOf(seventh), page.locator("#agent").boundingBox()]);
+    assert.ok(x < card.x || x > card.x + card.width || y < card.y || y > card.y + card.height, "the card is clear");
+    assert.ok(await page.locator("#labels").isHidden());
+    await page.keyboard.press("i");
+    await page.locator("#labels").waitFor();
     assert.ok(await page.locator("#undo").isHidden(), "a slow click does not touch the swarm");
 
     await page.fill("#find", "99");
@@ -134,7 +141,7 @@ measures: [fish.heat.mean, fish.speed]`);
     assert.equal(await page.locator("#setting-list summary").first().textContent(), "parameters");
     await advance(desk, 0, 2);
     await type(page, "set.heat", "heat + gian");
-    await page.locator(".expression p", {hasText: "gain"}).waitFor();
+    await page.locator(".row [role=alert]", {hasText: "gain"}).waitFor();
     assert.equal(await boxOf(page, "set.heat").evaluate(box => box.value.slice(box.selectionStart)), "gian");
     assert.equal(await page.locator("[aria-label*=radio]").count(), 0);
     await advance(desk, 2, 3);

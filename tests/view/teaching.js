@@ -1,6 +1,7 @@
 /* What learners need: units, ranges, marks on charts, and views that fill a screen. browser.js runs these. */
 
 import assert from "node:assert/strict";
+import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {pathToFileURL} from "node:url";
 import {advance, assertNear, boxOf, PHONE, scene, show, type} from "./scenes.js";
@@ -54,7 +55,7 @@ scene("`die_when` is edited, and charts mark that and the scenario's events, in 
     const EVENTS = ["event, step 1 remove id 0 of dots", "event, step 2 dots.body.max_speed = 2"];
     const untilMarks = marks => desk.until(wanted =>
         [...document.querySelectorAll("#chart-marks li")].map(li => li.textContent).join() === wanted, marks.join());
-    await show(desk, `
+    await show(desk, `# Dots that go.
 steps: 5
 groups: {dots: {count: 9, body: {max_speed: 1}, behaviors: {rule: {die_when: id > 99}}}}
 events:
@@ -82,6 +83,46 @@ measures: [dots.count]`);
         await desk.go(pathToFileURL(join(desk.folder, `${source}.html`)).href, "main.js");
         await untilMarks(EVENTS);
     }
+    assert.equal(await page.textContent("#purpose"), "Dots that go.");
+});
+
+scene("a tuned run is handed on as settings, and slips at the panel can be undone", async (desk, page) => {
+    const rowOf = path => page.locator(".row", {has: boxOf(page, path)});
+    await show(desk, `# A lesson.
+parameters: {pull: 0.3}
+groups: {dots: {count: 3, body: {speed: 1}, behaviors: {rule: {steer: -pull * position}}}}
+measures: [dots.gyration]`);
+    await page.click("#charts figure"); // it stays open while the panel is used
+    await type(page, "pull", "much");
+    await rowOf("pull").locator("[role=alert]", {hasText: "much"}).waitFor();
+    for (const value of ["100", "0.1"]) {
+        await type(page, "pull", value);
+        await desk.until(wanted => window.viewer.settings.byPath.get("parameters.pull").value === wanted, value);
+    }
+    assert.equal(await rowOf("pull").locator("[role=alert]").textContent(), "");
+    assert.deepEqual(await scaleOf(page, "pull"), [0, 0.5, ""]);
+    await type(page, "body.speed", "2");
+    await type(page, "steer", "");
+    assert.equal(await boxOf(page, "steer").inputValue(), "-pull * position");
+    await advance(desk, 0, 4);
+    assert.deepEqual(await page.locator("#chart[open] li span").allTextContents(),
+        ["pull = 0.5", "dots.body.speed = 2.0"]);
+    await desk.untilText("#digest", await desk.saveAndRun());
+    const saved = readFileSync(join(desk.folder, "scene-saved.yaml"), "utf8");
+    assert.match(saved, /\n# A lesson\.\n[^]*pull: 0\.5/);
+    assert.doesNotMatch(saved, /parameters\.pull/, "an event would override --set");
+
+    await type(page, "steer", "position / (id - 2)");
+    await page.click("#step");
+    await desk.untilText("#agent-name", "dots · 2");
+    await rowOf("steer").locator(".undo").click();
+    await rowOf("steer").locator(".undo").waitFor({state: "hidden"});
+    const failing = await desk.save();
+    assert.throws(() => desk.throng("run", failing), /non-finite for agent 2/);
+    await page.click("#retry");
+    await desk.untilStep(0);
+    await advance(desk, 0, 1);
+    assert.equal(await page.locator(".row.edited [aria-label$=pull]").count(), 2, "the slider and its box are marked");
 });
 
 scene("a wide world stands on end on a phone, with nothing over it", async (desk, page) => {

@@ -389,6 +389,15 @@ class Changing(ViewTest):
         page.paused_at(0)
         self.assertEqual(page.step(0, 20)["digest"], self.summary("flock.yaml")["digest"])
 
+    def test_saving_leaves_a_scripts_files_alone(self):
+        self.write("robot.bzz", 'GAIN = 1.0\nfunction step() { var f = io.fopen("out.txt", "w") if (f) io.fclose(f) }')
+        self.view(self.write("robots.yaml", ROBOTS), "--paused")
+        page = self.connect()
+        page.send("set", path="groups.robots.sight", value="1.5")
+        page.send("save")
+        self.assertIn("\n    sight: 1.5\n", page.next("scenario")["yaml"])
+        self.assertFalse((self.folder / "out.txt").exists())
+
     def test_saving_the_file_reloads_it_and_an_error_keeps_the_old_run(self):
         page = self.flock("--paused")
         page.step(0, 2)
