@@ -66,10 +66,10 @@ typedef struct Windows {
     uint64_t outside[MOST_POINTS / WORD_BITS + 1]; /* a bit for each point that does not */
 } Windows;
 
+/* `windows` must be zero. */
 WIDE_INLINE void find_windows(const uint32_t *order, int count, size_t all_points, Windows *windows) {
     const int32_t last_start = (int32_t)all_points - LANES;
     windows->count = WIDE_PERMUTES && last_start >= 0 ? count / LANES : 0;
-    memset(windows->outside, 0, sizeof windows->outside);
     for (int w = 0; w < windows->count; w++) {
         int32_t start = (int32_t)order[w * LANES + LANES / 2] - LANES;
         start = (int32_t)clamp_int(start, 0, last_start);
@@ -84,7 +84,7 @@ WIDE_INLINE void find_windows(const uint32_t *order, int count, size_t all_point
 
 static void copy_columns(const Sort *sort, Span stretch, const uint32_t *order) {
     int count = (int)(stretch.end - stretch.begin), loose_count = 0;
-    Windows windows;
+    Windows windows = {0};
     find_windows(order, count, sort->index->count, &windows);
     uint32_t loose[MOST_POINTS];
     int32_t within[MOST_POINTS];
