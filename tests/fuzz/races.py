@@ -5,7 +5,8 @@ A race ends the program with a report and a status that no test expects."""
 import unittest
 
 from support.program import ROOT, ProgramTest
-from view.test_protocol import Changing, Watching  # noqa: F401  (they are run too, for the viewer's threads)
+from view.test_changes import Changing  # noqa: F401  (these two are run too, for the viewer's threads)
+from view.test_protocol import Watching  # noqa: F401
 
 THREADS = ["--threads", 3]
 FILES = ROOT / "tests/fuzz/files"
