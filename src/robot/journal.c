@@ -23,12 +23,16 @@ static inline bool add_entry(Journal *journal, JournalEntry entry) {
 
 /* The text of a journal that holds no lines has been written out. */
 static bool begin_line(Journal *journal, uint64_t rank, ThrongLogKind kind) {
-    if (!journal->count) text_truncate(&journal->text, 0);
-    JournalEntry *last = journal->count ? &journal->entries[journal->count - 1] : NULL;
-    if (!last || last->rank != rank || last->kind != kind || last->text)
-        return add_entry(journal, (JournalEntry){rank, journal->text.length, NULL, kind, 1});
-    last->line_count++;
-    return true;
+    if (journal->count) {
+        JournalEntry *last = &journal->entries[journal->count - 1];
+        if (last->rank == rank && last->kind == kind && !last->text) {
+            last->line_count++;
+            return true;
+        }
+    } else {
+        text_truncate(&journal->text, 0);
+    }
+    return add_entry(journal, (JournalEntry){rank, journal->text.length, NULL, kind, 1});
 }
 
 static void end_line(Journal *journal, const char *text, size_t length) {
