@@ -65,11 +65,29 @@ WIDE_INLINE bool gather(const Crowd *crowd, const float at[3], uint32_t own, flo
     return true;
 }
 
-/* Whether a body at (x, y) comes near enough to the line to a sender for the exact test to be needed.
- * The sender itself always does. */
-WIDE_INLINE Mask is_near_line(Wide x, Wide y, Wide to_x, Wide to_y, Wide squared, Wide width) {
-    Wide aside = x * to_y - y * to_x, along = x * to_x + y * to_y;
-    return (wide_abs(aside) <= width) & (along >= -width) & (along <= squared + width);
+/* Where a body is against the line to a sender. Both are multiplied by the line's length. */
+typedef struct Placing {
+    Wide aside, along;
+} Placing;
+
+WIDE_INLINE Placing placing_of(Wide x, Wide y, Wide to_x, Wide to_y) {
+    return (Placing){wide_abs(x * to_y - y * to_x), x * to_x + y * to_y};
+}
+
+/* Whether it may cross the line. The sender itself always may. */
+WIDE_INLINE Mask is_near_line(Placing body, Wide squared, Wide width) {
+    return (body.aside <= width) & (body.along >= -width) & (body.along <= squared + width);
+}
+
+/* Whether it surely does. The sender never does. */
+WIDE_INLINE Mask is_on_line(Placing body, Wide squared, Wide width) {
+    return (body.aside < width) & (body.along > 0) & (body.along < squared);
+}
+
+/* The radius within which a body blocks a line however the exact test rounds; 0 if there is none. */
+static float core_radius(const Group *group, float range) {
+    bool is_in_the_way = group->height == 0 || (antenna_of(group) >= 0 && antenna_of(group) <= group->height);
+    return is_in_the_way && group->radius > 1e-3f * range ? 0.99f * group->radius : 0;
 }
 
 static bool is_blocked(const Bodies *bodies, const Group *group, int sender, float width) {
@@ -77,8 +95,8 @@ static bool is_blocked(const Bodies *bodies, const Group *group, int sender, flo
     const float from[3] = {0, 0, antenna_of(group)}, line[3] = {x, y, 0};
     uint64_t near = 0;
     for (int first = 0; first < bodies->count; first += LANES) {
-        Mask is_near = is_near_line(wide_load(bodies->x + first), wide_load(bodies->y + first), wide(x), wide(y),
-                                    wide(x * x + y * y), wide(width));
+        Placing body = placing_of(wide_load(bodies->x + first), wide_load(bodies->y + first), wide(x), wide(y));
+        Mask is_near = is_near_line(body, wide(x * x + y * y), wide(width));
         near |= (uint64_t)wide_bits(is_near) << first;
     }
     for (near &= (((uint64_t)1 << bodies->count) - 1) & ~((uint64_t)1 << sender); near; near &= near - 1) {
@@ -94,6 +112,7 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
     const float at[3] = {group->position[0][agent], group->position[1][agent]};
     const float range = robots->longest_range, heading = group_heading(group, agent);
     const float margin = group->devices->radio.occlusion ? 1.01f * group->radius : 0;
+    const float core = core_radius(group, range);
     Bodies bodies;
     if (!gather(crowd, at, group->id[agent], range + crowd->widest, &bodies)) return -1;
     const int count = bodies.count;
@@ -105,9 +124,12 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
         Wide x = wide_load(bodies.x + first), y = wide_load(bodies.y + first);
         Wide squared = x * x + y * y, distance = wide_sqrt(squared), width = margin * distance + margin * margin;
         WideInt id = wide_load_int(bodies.id + first), rank = wide_int(0);
-        WideInt near_line = wide_int(0);
-        for (int other = 0; margin > 0 && other < count; other++)
-            near_line -= is_near_line(wide(bodies.x[other]), wide(bodies.y[other]), x, y, squared, width);
+        WideInt near_line = wide_int(0), on_line = wide_int(0);
+        for (int other = 0; margin > 0 && other < count; other++) {
+            Placing body = placing_of(wide(bodies.x[other]), wide(bodies.y[other]), x, y);
+            near_line -= is_near_line(body, squared, width);
+            on_line -= is_on_line(body, squared, core * distance);
+        }
         for (int other = 0; other < count; other++) rank -= id > bodies.id[other];
         Wide azimuth = wide_atan2(y, x) - heading;
         azimuth =
@@ -115,7 +137,7 @@ int WIDE_NAME(listen_plainly)(const RobotIndex *robots, const Group *group, size
         wide_store(distances + first, distance);
         wide_store(azimuths + first, azimuth);
         wide_store_int(ranks + first, rank);
-        in_range |= (uint64_t)wide_bits(distance < range) << first;
+        in_range |= (uint64_t)wide_bits((distance < range) & (on_line == 0)) << first;
         doubtful |= (uint64_t)wide_bits(near_line > 1) << first;
     }
     for (doubtful &= in_range & (((uint64_t)1 << count) - 1); doubtful; doubtful &= doubtful - 1) {
