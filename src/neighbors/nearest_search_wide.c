@@ -347,6 +347,8 @@ static void begin_walk(Walk *walk, const NearestJob *job, const KdPoint *askers,
         const KdPoint *asker = &askers[lane < count ? lane : 0];
         vector_set_lane(&position, lane, asker->at);
         numbers[lane] = (int32_t)asker->number;
+        __builtin_prefetch(list_of(job, asker), 1);
+        __builtin_prefetch(list_of(job, asker) + walk->count - 1, 1);
     }
     walk->asking.block.position = position;
     walk->asking.self = job->first_self == NOBODY ? wide_int((int32_t)NOBODY) : numbers + (int32_t)job->first_self;

@@ -40,9 +40,14 @@ WIDE_INLINE WideVector gather_vector(float *const columns[3], const uint32_t age
                         dimensions == 3 ? gather_column(columns[2], agents) : wide(0)};
 }
 
+WIDE_INLINE Pair pair_to(const Tile *tile, int at, WideVector place, int dimensions) {
+    WideVector offset = vector_subtract(place, tile_position(tile, at, dimensions));
+    if (tile_box(tile)->edges == THRONG_EDGES_WRAP) offset = vector_shortest(tile_box(tile), offset, dimensions);
+    return (Pair){offset, vector_dot(offset, offset, dimensions)};
+}
+
 /* Takes from each watched group in turn the lanes whose numbers fall in it. */
-WIDE_INLINE Neighbor gather(const Listed *listed, int at, const uint32_t *const lists[LANES], int rank,
-                            int dimensions) {
+WIDE_INLINE Neighbor gather(const Listed *listed, int at, int rank, int dimensions) {
     const Tile *tile = listed->tile;
     const Stage *stage = tile->group->stage;
     WideVector place = {0}, velocity = {0};
@@ -51,8 +56,10 @@ WIDE_INLINE Neighbor gather(const Listed *listed, int at, const uint32_t *const 
     for (const Group *group = listed->first_watched; group < stage->groups + stage->group_count; group++) {
         if (!listed->reach->watches[group - stage->groups] || !group->count) continue;
         uint32_t agents[LANES];
-#pragma GCC unroll 16
-        FOR_LANES (lane) agents[lane] = lists[lane][rank] - first;
+        FOR_LANES (lane) {
+            int agent = at + lane < tile->count ? at + lane : at;
+            agents[lane] = listed->lists[agent * listed->reach->nearest + rank] - first;
+        }
         WideInt numbers = wide_load_int(agents);
         Mask is_here = (numbers >= 0) & (numbers < (int32_t)group->count);
         wide_store_int(agents, numbers & is_here);
@@ -61,9 +68,7 @@ WIDE_INLINE Neighbor gather(const Listed *listed, int at, const uint32_t *const 
         exists |= is_here;
         first += (uint32_t)group->count;
     }
-    WideVector offset = vector_subtract(place, tile_position(tile, at, dimensions));
-    if (tile_box(tile)->edges == THRONG_EDGES_WRAP) offset = vector_shortest(tile_box(tile), offset, dimensions);
-    return (Neighbor){exists, {offset, vector_dot(offset, offset, dimensions)}, velocity};
+    return (Neighbor){exists, pair_to(tile, at, place, dimensions), velocity};
 }
 
 WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at, const Neighbor *neighbors, int count,
@@ -84,17 +89,40 @@ WIDE_INLINE void add_neighbors(const Tile *tile, const Request *request, int at,
     sums_store(&block, request, sums, wanted, dimensions);
 }
 
+/* Whether the block is whole, and its lists are full and all of the first watched group. */
+WIDE_INLINE bool has_plain_lists(const Listed *listed, int at) {
+    if (at + LANES > listed->tile->count) return false;
+    const uint32_t *numbers = listed->lists + at * listed->reach->nearest;
+    Mask strays = {0};
+    for (int i = 0; i < listed->reach->nearest; i++) {
+        WideInt number = wide_load_int(numbers + i * LANES);
+        strays |= (number < 0) | (number >= (int32_t)listed->first_watched->count);
+    }
+    return !wide_any(strays);
+}
+
+/* `gather`, for such a block. */
+WIDE_INLINE Neighbor gather_plainly(const Listed *listed, int at, int rank, int dimensions) {
+    const Group *group = listed->first_watched;
+    uint32_t agents[LANES];
+#pragma GCC unroll 16
+    FOR_LANES (lane) agents[lane] = listed->lists[(at + lane) * listed->reach->nearest + rank];
+    Pair pair = pair_to(listed->tile, at, gather_vector(group->position, agents, dimensions), dimensions);
+    return (Neighbor){~(Mask){0}, pair, gather_vector(group->velocity, agents, dimensions)};
+}
+
 /* Gathers a few ranks at a time, of the `ranks` that the requests want at most. */
 WIDE_INLINE void sum_block(const Listed *listed, int at, const Request *const *requests, int request_count, int ranks,
                            int dimensions) {
     enum { AT_ONCE = 8 };
     const Tile *tile = listed->tile;
-    const uint32_t *lists[LANES];
-    FOR_LANES (lane) lists[lane] = listed->lists + (at + lane < tile->count ? at + lane : at) * listed->reach->nearest;
+    const bool is_plain = has_plain_lists(listed, at);
     for (int first = 0; first < ranks; first += AT_ONCE) {
         Neighbor neighbors[AT_ONCE];
         int count = ranks - first < AT_ONCE ? ranks - first : AT_ONCE;
-        for (int i = 0; i < count; i++) neighbors[i] = gather(listed, at, lists, first + i, dimensions);
+        for (int i = 0; i < count; i++)
+            neighbors[i] = is_plain ? gather_plainly(listed, at, first + i, dimensions)
+                                    : gather(listed, at, first + i, dimensions);
         for (int i = 0; i < request_count; i++) {
             int wanted = (int)clamp_int(requests[i]->nearest - first, 0, count);
             add_neighbors(tile, requests[i], at, neighbors, wanted, dimensions);
