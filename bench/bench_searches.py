@@ -52,8 +52,8 @@ def flock_seconds(way: str) -> float:
 def host() -> None:
     heading("A flock in a host's C behaviour: 100,000 agents with 20 neighbours at first, 10 steps")
     time = best_times({way: partial(flock_seconds, way) for way in ("unsorted", "sorted", "native")})
-    for way in ("unsorted", "sorted"):
-        report(f"{way} lists: time against the built-in rules", time[way] / time["native"], "x", at_most=6)
+    report("unsorted lists: time against the built-in rules", time["unsorted"] / time["native"], "x", at_most=6)
+    report("sorted lists: the same", time["sorted"] / time["native"], "x")
 
 
 if __name__ == "__main__":

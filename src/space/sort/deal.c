@@ -20,7 +20,7 @@ static SortPart hand_of(const Deal *deal, size_t hand) {
     size_t share = (index->count / (size_t)deal->hand_count / MAX_LANES + 1) * MAX_LANES;
     size_t end = (hand + 1) * share < index->count ? (hand + 1) * share : index->count;
     return (SortPart){(uint32_t)(hand * share), (uint32_t)end, .last = index->bucket_count,
-                      index->strays + hand * share};
+                      deal->sort.keys + hand * share};
 }
 
 static void count_piles(void *context, size_t begin, size_t end, int worker UNUSED) {

@@ -61,7 +61,7 @@ static void divide_into_parts(const Sort *sort) {
     for (int p = 0; p < sort->part_count; p++) {
         parts[p].end = p + 1 < sort->part_count ? parts[p + 1].begin : (uint32_t)index->count;
         parts[p].last = p + 1 < sort->part_count ? parts[p + 1].first : index->bucket_count;
-        parts[p].strays = index->strays + parts[p].begin;
+        parts[p].strays = sort->keys + parts[p].begin;
     }
 }
 
@@ -72,10 +72,13 @@ static uint32_t part_holding(const Sort *sort, uint32_t bucket) {
     return (uint32_t)(part - sort->index->parts);
 }
 
-/* Lists a part's strays again, each with its key above it, by the part that they go to. */
-static void hand_over_strays(const Sort *sort, const SortPart *part) {
+/* Moves a part's strays to the index, and lists them again, each with its key above it, by the part that they go to.
+ * The parts' lists lie end to end, in whatever order, so that few pages are ever touched. */
+static void hand_over_strays(Sort *sort, SortPart *part) {
     const uint32_t *key_of = sort->index->key_of;
-    uint32_t *cursors = part->handed + 1, *destinations = sort->spare + part->begin, total = part->begin;
+    uint32_t *cursors = part->handed + 1, *destinations = sort->spare + part->begin;
+    uint32_t total = atomic_fetch_add(&sort->stray_count, part->stray_count);
+    part->strays = memcpy(sort->index->strays + total, part->strays, part->stray_count * sizeof *part->strays);
     memset(cursors, 0, sort->part_count * sizeof *cursors);
     for (uint32_t s = 0; s < part->stray_count; s++)
         destinations[s] = part_holding(sort, key_of[part->strays[s]] >> sort->place_bits);
@@ -97,7 +100,7 @@ static void hand_over_strays(const Sort *sort, const SortPart *part) {
 
 static void locate_parts(void *context, size_t begin, size_t end, int worker UNUSED) {
     static LocatePart *const locate[] = {SIMD_ADDRESSES(cells_locate)};
-    const Sort *sort = context;
+    Sort *sort = context;
     for (SortPart *part = sort->index->parts + begin; part < sort->index->parts + end; part++) {
         locate[sort->index->simd](sort, part);
         hand_over_strays(sort, part);

@@ -6,6 +6,8 @@
 
 #include "space/cells.h"
 
+#include <stdatomic.h>
+
 /* The points from `begin` to `end`, and the buckets from `first` to `last` (excluded), that one thread sorts. */
 typedef struct SortPart {
     uint32_t begin, end, first, last;
@@ -23,6 +25,7 @@ typedef struct Sort {
     int place_bits; /* of a key, below its bucket */
     /* In the buckets' order. They borrow the first sorted columns, which overwrite them while in the cache. */
     uint32_t *keys, *points, *spare;
+    _Atomic uint32_t stray_count; /* of the parts that have been located */
 } Sort;
 
 /* Fits the table's window to the points, unless they are few. False if memory ran out. */
