@@ -90,6 +90,7 @@ typedef struct ThrongInfo {
     const char *const *measures; /* the scenario's `measures`, or those that suit it */
     int measure_count;
     const char *includes; /* for people: a line for each `include` in its scripts, saying which file that is */
+    const char *const *measure_definitions; /* for people: each of `measures` as the scenario defines it, or NULL */
 } ThrongInfo;
 
 /* For the scenario's own seed, and the options that it was compiled with. */

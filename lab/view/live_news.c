@@ -100,7 +100,7 @@ static void send_run(Live *live, int page) {
                                  json_sprintf("%" PRIu64, info.seed), "planned_steps", (json_int_t)info.planned_steps,
                                  "measures", packet_strings(info.measures, info.measure_count), "same_scenario",
                                  audience->scenario == live->scenario, "has_gallery", live->has_gallery, "purpose",
-                                 describe_purpose(live->session.name), "meanings", describe_meanings()));
+                                 describe_purpose(live->session.name), "meanings", describe_meanings(&info)));
     else
         live_report(live, &error);
     throng_free(frame);

@@ -36,9 +36,13 @@ json_t *describe_purpose(const char *name) {
     return purpose;
 }
 
-json_t *describe_meanings(void) {
+json_t *describe_meanings(const ThrongInfo *info) {
     const ThrongCatalog *catalog;
     json_t *meanings = json_object();
+    for (int i = 0; info && i < info->measure_count; i++)
+        if (info->measure_definitions[i])
+            json_object_set_new(meanings, info->measures[i],
+                                json_sprintf("Defined as `%s`.", info->measure_definitions[i]));
     if (throng_catalog(NULL, &catalog, NULL)) return meanings;
     for (int i = 0; i < catalog->topic_count; i++) {
         const ThrongTopic *topic = catalog->topics[i];

@@ -12,8 +12,9 @@ enum { MOST_MARKS = 100 }; /* of each kind on a chart */
 void purpose_read(const char *name, Text *words);
 json_t *describe_purpose(const char *name);
 
-/* What each kind of measure means, by its path in the catalogue, such as "GROUP.speed". */
-json_t *describe_meanings(void);
+/* What each kind of measure means, by its path in the catalogue, such as "GROUP.speed". With `info`, the
+ * scenario's own measures follow by name. */
+json_t *describe_meanings(const ThrongInfo *info);
 
 /* Of a run directory: how its run ended, any error, and the end of its log. JSON's null if `folder` is NULL. */
 json_t *describe_outcome(const char *folder);

@@ -27,11 +27,12 @@ static uint64_t stamp_of_run(const char *folder) {
 }
 
 json_t *describe_replay(Text *packet, json_t *scene, const double *steps, size_t step_count, History *history,
-                        const char *run_folder, const ThrongWorld *world) {
+                        const char *run_folder, ThrongWorld *world) {
+    const ThrongInfo *info = run_folder ? NULL : throng_world_info(world);
     history_select(history, steps, step_count);
     return json_pack("{ss so so so so so so so}", "type", "replay", "scene", scene, "steps",
                      packet_array(packet, ARRAY_F64, steps, step_count), "measures",
-                     packet_strings(history->names, history->count), "meanings", describe_meanings(), "table",
+                     packet_strings(history->names, history->count), "meanings", describe_meanings(info), "table",
                      history_describe(packet, history, 0), "outcome", describe_outcome(run_folder), "events",
                      run_folder ? describe_recorded_events(run_folder) : describe_events(world));
 }

@@ -21,7 +21,7 @@ void replay_close(Replay *replay);
 
 /* The message that opens a replay. It takes `scene`. Its run is that of `run_folder`, or if that is NULL of `world`. */
 json_t *describe_replay(Text *packet, json_t *scene, const double *steps, size_t step_count, History *history,
-                        const char *run_folder, const ThrongWorld *world);
+                        const char *run_folder, ThrongWorld *world);
 
 /* A page that needs no other file. `run_folder` is where the source's frames come from, or NULL for a scenario.
  * Of the settings it heeds `from`, `to`, `every` and `description`. */

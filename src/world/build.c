@@ -211,9 +211,20 @@ static bool attach_components(ThrongWorld *world, Error *error) {
     return true;
 }
 
+static const char *definition_of(Arena *arena, const Node *entry) {
+    if (entry->type != NODE_MAP) return entry->text;
+    const Node *value = node_child(entry, "value"), *over = node_child(entry, "over");
+    if (!over || node_is_null(over)) return value->text;
+    return arena_printf(arena, "%s, %s over time", value->text, over->text);
+}
+
 static bool list_measure(Stage *stage, ThrongModel *model, const Node *item, Names *listed, Error *error) {
     if (item->type == NODE_MAP) {
-        FOR_CHILDREN (entry, item) model->measure_names[model->measure_count++] = entry->key;
+        FOR_CHILDREN (entry, item) {
+            model->measure_names[model->measure_count] = entry->key;
+            model->measure_definitions[model->measure_count] = definition_of(&model->arena, entry);
+            if (!model->measure_definitions[model->measure_count++]) return fail_no_memory(error);
+        }
         return true;
     }
     if (item->type != NODE_SCALAR)
@@ -238,7 +249,8 @@ static bool list_measures(ThrongWorld *world, Error *error) {
     }
     int most = node_item_count(shared->measures) + (stage->own_measures ? stage->own_measures->count : 0);
     model->measure_names = ARENA_NEW(&model->arena, const char *, most);
-    if (!model->measure_names) return fail_no_memory(error);
+    model->measure_definitions = ARENA_NEW(&model->arena, const char *, most);
+    if (!model->measure_names || !model->measure_definitions) return fail_no_memory(error);
     Names listed = {0};
     FOR_ITEMS (item, shared->measures)
         if (!list_measure(stage, model, item, &listed, error)) return false;

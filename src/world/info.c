@@ -31,7 +31,8 @@ const ThrongInfo *throng_world_info(ThrongWorld *world) {
                                .checkpoint_period = period(record->checkpoint),
                                .measures = world->model->measure_names,
                                .measure_count = world->model->measure_count,
-                               .includes = world->model->info.includes};
+                               .includes = world->model->info.includes,
+                               .measure_definitions = world->model->measure_definitions};
     return &world->info;
 }
 

@@ -22,7 +22,7 @@ struct ThrongModel {
     _Atomic(ThrongWorld *) spare;
 
     Assets assets;
-    const char **measure_names;
+    const char **measure_names, **measure_definitions;
     int measure_count;
     ThrongInfo info;
     bool is_checked; /* a world has been built from it */

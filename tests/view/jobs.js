@@ -135,7 +135,7 @@ groups:
       rule: {set: {heat: heat + gain}}
       bound: {weight: 0.5, margin: 70}
     look: {color: "#20c040"}
-measures: [fish.heat.mean, fish.speed]`);
+measures: [fish.heat.mean, hottest: {value: fish.heat.max, over: max}, fish.speed]`);
     await page.tap("#panel");
     assert.equal(await page.textContent("#purpose"), "Fish that warm up. Try it.");
     assert.equal(await page.locator("#setting-list summary").first().textContent(), "parameters");
@@ -149,6 +149,7 @@ measures: [fish.heat.mean, fish.speed]`);
     await advance(desk, 3, 5);
     await desk.untilText("#charts output", "14");
 
+    assert.match(await page.locator("#charts figure").nth(1).getAttribute("title"), /fish.heat.max, max over time/);
     await page.locator("#charts figure").last().click();
     assert.match(await page.textContent("#chart-meaning"), /speed/);
     await desk.until(() => {
