@@ -145,7 +145,7 @@ ThrongStatus throng_world_query(ThrongWorld *world, int group, const float cente
                                 const ThrongNeighbors **found, ThrongError *error) {
     WITH_ERROR(error);
     *found = &world->found.shown;
-    world->found.shown = (ThrongNeighbors){0};
+    world->found.shown.count = 0;
     return status_of(query(world, group, center, radius, error), error);
 }
 
