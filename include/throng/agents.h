@@ -86,7 +86,8 @@ THRONG_API ThrongStatus throng_world_add(ThrongWorld *world, int group, size_t c
 THRONG_API ThrongStatus throng_world_remove(ThrongWorld *world, int group, size_t count, const uint32_t *ids,
                                             ThrongError *error);
 
-/* The agents within some distance of a point, the boundary included: nearest first, and then by id. */
+/* The agents within some distance of a point, the boundary included: nearest first, and then by id.
+ * Nearness is judged by the squared distance, so two distances that are equal as floats may not be in order of id. */
 typedef struct ThrongNeighbors {
     size_t count; /* of items in each array */
     const uint32_t *id;

@@ -90,6 +90,16 @@ class LifeCycle(ScriptTest):
                               "groups.robots.behaviors.script.limits.instructions=3000000", status=1).stderr
         self.assertIn("endless loop? (robot 0, step 1)", message)
 
+    def test_a_run_resumes_whatever_its_robots_hold(self):
+        self.write("a.bzz", "t = 0 kept = {} function step() { var i t = t + 1\n"
+                            "if(id == 0) for(i = 0, i < 50, i = i + 1) kept[t * 100 + i] = { .x = 1.0 * i } }")
+        script = "groups.robots.behaviors.script"
+        for name, limit in ("memory", 100000), ("instructions", 30000):
+            flags = ["--agents", 2, "--set", f"{script}.on_error=halt", "--set", f"{script}.limits.{name}={limit}"]
+            self.throng("run", "a.bzz", "--steps", 200, "--out", name, *flags)
+            resumed = json.loads(self.throng("resume", name, "--steps", 210, "--json").stdout)
+            self.assertEqual(resumed["digest"], self.summary("a.bzz", "--steps", 210, *flags)["digest"])
+
     def test_old_names_work_with_one_warning(self):
         result = self.throng("run", self.write("a.bzz", "function step() { debug('x') setleds(1, 2, rng.uniform(9)) }"),
                              "--steps", 2, "--out", "run")

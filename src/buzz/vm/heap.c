@@ -34,7 +34,7 @@ void buzz_free_chunks(const Memory *memory, Chunk *chunk) {
 
 static bool check_limit(BuzzVm *vm, size_t bytes) {
     int64_t limit = vm->program->limits.memory;
-    if (bytes <= (uint64_t)limit) return true;
+    if (bytes <= (uint64_t)limit || vm->is_loading) return true;
     buzz_fail(vm, "the script holds more than its limit of %lld bytes of memory", (long long)limit);
     return false;
 }

@@ -123,6 +123,8 @@ static bool suits_slot(const Loader *loader, int slot, Value value) {
 static bool get_slots(Loader *loader) {
     BuzzVm *vm = loader->vm;
     bool ok = buzz_begin_call(vm);
+    vm->is_loading = true;
+    vm->budget = INT64_MAX;
     for (const char *name; ok && *(name = get_string(loader->in));) {
         int slot = find_slot(vm->program, name);
         bool is_kept = get_u8(loader->in);

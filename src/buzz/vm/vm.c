@@ -89,6 +89,7 @@ void buzz_enter(BuzzVm *vm, BuzzRobot *robot, const BuzzTurn *turn) {
     if (robot->social) prefetch_heap(robot);
     vm->robot = robot;
     vm->turn = turn;
+    vm->is_loading = false;
     vm->hearing.knows_topics = false;
     vm->provided = robot->kept_sensors;
     vm->budget = vm->program->limits.instructions;

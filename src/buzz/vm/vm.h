@@ -57,6 +57,7 @@ enum { SCRATCH_VALUES = 128 };
 struct BuzzVm {
     char *nursery_next, *nursery_end;
     bool wants_collection, is_rehearsing;
+    bool is_loading;    /* saved state, which no limit judges: a robot may have been halted for passing one */
     int callbacks_left; /* that may still nest */
     int64_t budget;
     Instruction *pc;   /* NULL outside the script */
