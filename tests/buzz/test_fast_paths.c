@@ -3,6 +3,8 @@
 #include "network.h"
 #include "support/check.h"
 
+#include <stdlib.h>
+
 enum { KEYS = 90, TABLES = 3 };
 
 /* In walking order: numbers, some of them fractions or far apart, and then strings, some made at run time. */
@@ -81,6 +83,38 @@ TEST(a_table_by_robot_id_is_walked_in_order_as_it_grows) {
         text_free(&source);
         text_free(&expected);
     }
+}
+
+static int compare_words(const void *a, const void *b) { return strcmp(a, b); }
+
+/* The words share beginnings of every length, and some of their bytes are above 127. */
+TEST(a_large_table_by_name_is_walked_in_byte_order) {
+    static const char *const pieces[] = {"a", "b", "\xc3\xa9", "aaaaaaa"};
+    static char words[1200][40];
+    Dice dice = {7};
+    Text source = {0}, expected = {0};
+    size_t count = 0;
+    text_add(&source, "t = {} n = 0 steps = {} function step() { steps[n]() n = n + 1\n"
+                      "foreach(t, function(k, x) { log(k, x.k == k) t[k] = { .k = k } }) }\n"
+                      "function add(k) { t[string.concat(k, '')] = { .k = k } }");
+    for (int step = 0; step < 12; step++) {
+        text_printf(&source, "\nsteps[%d] = function() {", step);
+        for (int added = 0; added < (step % 2 ? 0 : 200); added++) {
+            char *word = words[count++], *end = word;
+            for (int left = 1 + dice_below(&dice, 5); left--;) end = stpcpy(end, pieces[dice_below(&dice, 4)]);
+            text_printf(&source, " add('%s')", word);
+        }
+        text_add(&source, " }");
+        qsort(words, count, sizeof *words, compare_words);
+        for (size_t i = 0; i < count; i++)
+            if (!i || strcmp(words[i - 1], words[i]) != 0) text_printf(&expected, "%s1|", words[i]);
+    }
+    Network network = {{.source = source.bytes}};
+    require(network_start(&network) && network_run(&network, 12), "%s", network.error.message);
+    assert_string_equal(text_string(&network.output), expected.bytes);
+    network_free(&network);
+    text_free(&source);
+    text_free(&expected);
 }
 
 /* It takes no frame, so how much of the stack the last robot left ready must not matter. */

@@ -129,6 +129,9 @@ static inline bool is_text(Value value, const char *bytes, size_t length) {
 }
 
 static inline int compare_bytes(const char *a, size_t a_length, const char *b, size_t b_length) {
-    int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
+    size_t shared = a_length < b_length ? a_length : b_length, i = 0;
+    for (; i < shared && i < 8; i++) /* most differ here, before a call would have begun */
+        if (a[i] != b[i]) return (unsigned char)a[i] - (unsigned char)b[i];
+    int order = i < shared ? memcmp(a + i, b + i, shared - i) : 0;
     return order ? order : (a_length > b_length) - (a_length < b_length);
 }

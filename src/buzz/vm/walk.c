@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_RANKED_KEYS = 128 };
+enum { MOST_RANKED_KEYS = 128, MOST_REORDERED_FIELDS = 1024 };
 
 /* Tables by robot id are walked in every step. Counting the keys below each one has no branch to mispredict. */
 static bool sort_few_integers(Value *keys, size_t count) {
@@ -51,7 +51,7 @@ void buzz_list_keys(const Table *table, Value *keys) { list_keys(table, keys); }
 /* One that has outlived a turn will probably be walked again. Absent fields would be lost. */
 static bool is_worth_reordering(const Table *table) {
     return table->head.age == AGE_OLD && !has_shape(table) && table->keys->live == table->head.count &&
-           table->head.count <= MOST_RANKED_KEYS;
+           table->head.count <= MOST_REORDERED_FIELDS;
 }
 
 bool buzz_start_walk(BuzzVm *vm, const Value *slot, Walk *walk) {
