@@ -73,6 +73,27 @@ class LifeCycle(ScriptTest):
         self.assertEqual(self.log(self.scenario(None, {"groups": groups}, 1)),
                          ["[1] 2: 5b", "[1] 5: 2a", "[1] 5: 9a", "[1] 9: 5b"])
 
+    def test_kin_are_the_members_among_any_list_of_neighbours(self):
+        # A robot is in swarm 2, 3 or 5 if that divides its id. Some whom it has heard of are not in the list.
+        source = """
+            function check(list, n) {
+              list.foreach(function(r) { log(n, ',', r, ',', list.kin().get(r) != nil, list.nonkin().get(r) != nil) })
+            }
+            function join(n) { var s = swarm.create(n) s.select(id % n == 0) return s }
+            t = 0 swarms = { .2 = join(2), .3 = join(3), .5 = join(5) }
+            function step() {
+              t = t + 1
+              if(t == 9) foreach(swarms, function(n, s) { s.exec(function() {
+                check(neighbors, n)
+                check(neighbors.filter(function() { return math.rng.uniform(3) }), n)
+              }) })
+            }"""
+        lines = self.log(self.write("a.bzz", source), "--agents", 40, "--steps", 9)
+        rows = [line.split()[-1].split(",") for line in lines]
+        self.assertGreater(len(rows), 500)
+        for swarm, robot, answers in rows:
+            self.assertEqual(answers, "01" if int(robot) % int(swarm) else "10", (swarm, robot))
+
     def test_an_error_names_file_line_robot_and_step(self):
         source = "n = 0\nfunction step() {\n n = n + 1 goto(10, 0)\n if(id > 0 and n == 2) got(1, 2)\n}"
         message = self.throng("run", self.scenario(source), status=1).stderr

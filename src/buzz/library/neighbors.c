@@ -117,10 +117,10 @@ static NATIVE(map_neighbors) {
 
 enum { BY_FUNCTION, KIN, NONKIN };
 
-static inline Value is_chosen(BuzzVm *vm, Value *arguments, int variant, const Walk *walk) {
+static inline Value is_chosen(BuzzVm *vm, Value *arguments, int variant, const Walk *walk, size_t *passed) {
     if (variant == BY_FUNCTION) return buzz_call(vm, arguments[0], (Value[]){walk->key, walk->value}, 2);
-    bool is_kin =
-        !vm->swarm || (buzz_is_integer(walk->key) && buzz_is_kin(vm, buzz_as_integer(walk->key), vm->swarm->id));
+    bool is_kin = !vm->swarm ||
+                  (buzz_is_integer(walk->key) && buzz_is_kin(vm, buzz_as_integer(walk->key), vm->swarm->id, passed));
     return buzz_integer(is_kin == (variant == KIN));
 }
 
@@ -129,13 +129,14 @@ static NATIVE(filter_neighbors) {
     if (!walk_poses(vm, arguments, &walk)) return BUZZ_FAILED;
     int variant = buzz_variant(arguments);
     Value *chosen = vm->top; /* keys and values in turn */
+    size_t passed = 0;
     while (walk_any(&walk)) {
         if (!make_room(vm, 2)) return BUZZ_FAILED;
         buzz_push(vm, walk.key);
         buzz_push(vm, walk.value);
-        Value answer = is_chosen(vm, arguments, variant, &walk);
+        Value answer = is_chosen(vm, arguments, variant, &walk, &passed);
         if (answer == BUZZ_FAILED) return BUZZ_FAILED;
-        if (!buzz_is_true(answer)) vm->top -= 2;
+        vm->top -= buzz_is_true(answer) ? 0 : 2;
     }
     Block *robots = new_shape(vm, (uint32_t)(vm->top - chosen) / 2);
     if (!robots) return BUZZ_FAILED;

@@ -168,8 +168,8 @@ static inline bool is_fresh_at(uint32_t step, const Membership *heard) {
 void buzz_put_social(Text *out, const Social *social, uint32_t step);
 bool buzz_get_social(BuzzVm *vm, ByteReader *in);
 
-/* Whether the robot believes that another is in a swarm. */
-bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm);
+/* Whether the robot believes that another is in a swarm. Ask in rising order of `robot`, with `*passed` 0 at first. */
+bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm, size_t *passed);
 
 /* The table in one of the robot's own slots, made if need be. */
 Value buzz_slot_table(BuzzVm *vm, int slot);

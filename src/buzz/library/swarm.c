@@ -100,12 +100,16 @@ static size_t first_heard_of(const Social *social, int32_t robot) {
 
 static bool is_fresh(const BuzzVm *vm, const Membership *heard) { return is_fresh_at(vm->turn->step, heard); }
 
-bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm) {
+bool buzz_is_kin(const BuzzVm *vm, int32_t robot, int swarm, size_t *passed) {
     const Social *social = vm->robot->social;
     if (!social) return false;
-    for (size_t i = first_heard_of(social, robot); i < social->heard_count && social->heard[i].robot == robot; i++)
-        if (social->heard[i].swarm == (uint32_t)swarm) return is_fresh(vm, &social->heard[i]);
-    return false;
+    const Membership *heard = social->heard;
+    size_t i = *passed;
+    bool is_kin = false;
+    for (; i < social->heard_count && heard[i].robot <= robot; i++)
+        is_kin |= (heard[i].robot == robot) & (heard[i].swarm == (uint32_t)swarm) & is_fresh(vm, &heard[i]);
+    *passed = i;
+    return is_kin;
 }
 
 static void forget_stale(const BuzzVm *vm, Social *social) {
