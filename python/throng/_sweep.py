@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,9 +48,12 @@ def read_runs(path: Path, columns: Columns) -> "pandas.DataFrame":
     """Varied values that are no numbers come back as they were given, and not as YAML."""
     given = {name: {to_yaml(value): value for value in values} for name, values in columns.items()}
     others = [name for name, values in given.items() if not all(text[0] in "-0123456789" for text in values)]
-    table = require_pandas("a sweep gives").read_csv(
-        path, dtype=dict.fromkeys(["digest", "error", *others], str), float_precision="round_trip",
-        keep_default_na=False, na_values=[""])
+    read = partial(require_pandas("a sweep gives").read_csv, path, keep_default_na=False, na_values=[""])
+    table = read(dtype=dict.fromkeys(["digest", "error", *others], str))
+    # Before 3.1, pandas can misread a float's last digit, and 3.1 deprecates the option that prevents this.
+    texts = read(dtype=str)
+    for name in table.select_dtypes("floating"):
+        table[name] = texts[name].astype(float)
     for name in table.columns.intersection(others):
         table[name] = [given[name].get(text, text) for text in table[name]]
     return table
